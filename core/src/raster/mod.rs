@@ -1,0 +1,202 @@
+//! Elevation files, read by window and sampled smoothly at any resolution.
+//!
+//! Positions are *map coordinates*: longitude and geodetic latitude in degrees on a globe, and
+//! metres east and north of the centre on a region.
+
+mod average;
+mod bicubic;
+mod bounds;
+mod cache;
+mod cursor;
+mod fill;
+mod georeference;
+#[cfg(feature = "geotiff")]
+mod geotiff;
+mod grid;
+mod level;
+mod locate;
+mod pole;
+mod pyramid;
+mod source;
+mod surface;
+
+use crate::error::check_range;
+use crate::{Cancel, Error, Result};
+use cursor::Cursor;
+use georeference::Georeference;
+use glam::DVec2;
+use pyramid::Pyramid;
+use source::Source;
+use std::path::Path;
+use surface::Surface;
+
+/// The coarsest level is sampled whose pixels are at most this many times the spacing.
+const MAX_PIXEL_PER_SPACING: f64 = 1.5;
+
+/// What a file covers, which decides the shape that it opens as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    Globe { radii_m: [f64; 3] },
+    Region { size_m: [f64; 2] },
+}
+
+/// Scales a heightmap that has no coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RasterOptions {
+    /// The heights of the lowest and highest value of an integer type, or of floats 0 and 1.
+    pub height_range_m: Option<[f64; 2]>,
+    pub spacing_m: Option<f64>,
+}
+
+/// The surface at one position. Slopes are metres a metre on the file's own body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sample {
+    pub height_m: f32,
+    pub slope_east: f32,
+    pub slope_north: f32,
+}
+
+/// What a pass over every pixel finds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Statistics {
+    pub height_range_m: [f32; 2],
+    pub voids: u64,
+}
+
+/// An open elevation file. Any thread may read it.
+#[derive(Debug)]
+pub struct Raster {
+    georeference: Georeference,
+    pyramid: Pyramid,
+    /// One for each level of the pyramid.
+    surfaces: Vec<Surface>,
+}
+
+impl Raster {
+    /// Reads the header only.
+    pub fn open(path: &Path, options: RasterOptions) -> Result<Self> {
+        options.validate()?;
+        let source = open_source(path)?;
+        let (georeference, to_metres) = georeference::interpret(path, source.header(), options)?;
+        let pyramid = Pyramid::new(path, source, &georeference, to_metres);
+        let levels = pyramid.levels.iter();
+        let surfaces = levels
+            .map(|level| Surface::new(&georeference, level))
+            .collect();
+        Ok(Self {
+            georeference,
+            pyramid,
+            surfaces,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.pyramid.path
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> [u32; 2] {
+        self.pyramid.source.header().sizes[0].map(i32::unsigned_abs)
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.georeference.coverage()
+    }
+
+    /// Whether the file says that it lies on the Earth.
+    pub fn is_on_earth(&self) -> bool {
+        self.georeference.on_earth
+    }
+
+    /// A pixel's width and height; on a globe, at the equator.
+    pub fn pixel_m(&self) -> [f64; 2] {
+        self.georeference.pixel_m()
+    }
+
+    /// The map coordinates of a pixel. Whole numbers are pixel centres, from 0 at the top left.
+    pub fn map_of_pixel(&self, col: f64, row: f64) -> [f64; 2] {
+        self.georeference.map_of_pixel(DVec2::new(col, row))
+    }
+
+    /// The map coordinates of a longitude and latitude, which may lie outside a region.
+    pub fn map_of_lon_lat(&self, lon: f64, lat: f64) -> Result<[f64; 2]> {
+        locate::check_positions(&[lon], &[lat])?;
+        check_range("latitude", lat, -90.0..=90.0)?;
+        self.georeference.map_of_lon_lat(lon, lat).ok_or_else(|| {
+            Error::Unsupported(format!(
+                "{}: its coordinates are not longitude and latitude; give positions as x,y or col,row",
+                self.path().display()
+            ))
+        })
+    }
+
+    /// Samples the surface at the overview that suits samples `spacing_m` apart (0 for the finest).
+    ///
+    /// Each result depends only on the file, `spacing_m` and its own position, to the bit.
+    pub fn sample(
+        &self,
+        spacing_m: f64,
+        x: &[f64],
+        y: &[f64],
+        out: &mut [Sample],
+        cancel: &Cancel,
+    ) -> Result<()> {
+        check_range("spacing_m", spacing_m, 0.0..=f64::INFINITY)?;
+        if x.len() != out.len() || y.len() != out.len() {
+            let counts = format!("{} x and {} y", x.len(), y.len());
+            let expected = format!("{} of each, one for each sample", out.len());
+            return Err(Error::invalid(
+                "the number of coordinates",
+                counts,
+                expected,
+            ));
+        }
+        let suits = |surface: &&Surface| surface.pixel_m <= MAX_PIXEL_PER_SPACING * spacing_m;
+        let level = self.surfaces[1..].iter().take_while(suits).count();
+        self.surfaces[level].sample(&mut Cursor::new(&self.pyramid, level, cancel), x, y, out)
+    }
+
+    /// Bounds on the finest surface over a box of map coordinates, or `None` if that would read too much.
+    ///
+    /// A box across the antimeridian has a longitude below -180 or above 180.
+    pub fn height_bounds(
+        &self,
+        min: [f64; 2],
+        max: [f64; 2],
+        cancel: &Cancel,
+    ) -> Result<Option<[f32; 2]>> {
+        locate::check_positions(&min, &max)?;
+        if min[0] > max[0] || min[1] > max[1] {
+            return Err(Error::invalid(
+                "min",
+                format!("{min:?}"),
+                format!("at most max, {max:?}"),
+            ));
+        }
+        bounds::height_bounds(
+            &self.pyramid,
+            &self.surfaces[0],
+            min.into(),
+            max.into(),
+            cancel,
+        )
+    }
+
+    /// Reads every pixel. `progress` gets the blocks done and their total.
+    pub fn statistics(&self, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Statistics> {
+        self.pyramid.statistics(progress)
+    }
+}
+
+#[cfg(feature = "geotiff")]
+fn open_source(path: &Path) -> Result<Box<dyn Source>> {
+    Ok(Box::new(geotiff::GeoTiff::open(path)?))
+}
+
+#[cfg(not(feature = "geotiff"))]
+fn open_source(path: &Path) -> Result<Box<dyn Source>> {
+    Err(Error::Unsupported(format!(
+        "{}: this build reads no elevation files; build with the `geotiff` feature",
+        path.display()
+    )))
+}

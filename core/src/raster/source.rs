@@ -1,0 +1,84 @@
+//! What a file format has to provide.
+
+use super::grid::{Grid, Window};
+use crate::Result;
+use glam::DAffine2;
+use std::fmt::Debug;
+
+/// The first band of a file. Image 0 is the full resolution; the others are its overviews.
+pub(super) trait Source: Debug + Send + Sync {
+    fn header(&self) -> &Header;
+
+    /// Reads a window that lies inside the image.
+    fn read(&self, image: usize, window: Window, to_metres: Scaling) -> Result<Grid>;
+
+    /// Whether the header alone shows that a window of image 0 is all void.
+    fn is_absent(&self, window: Window) -> bool;
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Header {
+    /// Of each image, largest first. All cover the same area.
+    pub sizes: Vec<[i32; 2]>,
+    /// The windows that are cheapest to read: powers of two, from 16.
+    pub block_size: [i32; 2],
+    /// The lowest and highest value of the sample type, if that is an integer.
+    pub integer_range: Option<[f64; 2]>,
+    /// From stored values to metres, if the file says.
+    pub to_metres: Option<Scaling>,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scaling {
+    pub scale: f64,
+    pub offset: f64,
+}
+
+impl Scaling {
+    pub const IDENTITY: Self = Self {
+        scale: 1.0,
+        offset: 0.0,
+    };
+
+    pub fn between(from: [f64; 2], to: [f64; 2]) -> Self {
+        let scale = (to[1] - to[0]) / (from[1] - from[0]);
+        let offset = to[0] - from[0] * scale;
+        Self { scale, offset }
+    }
+}
+
+/// Where a file says that it lies.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "geotiff"), allow(dead_code))]
+pub(super) enum Placement {
+    Nowhere,
+    /// It has coordinates that cannot be interpreted, for this reason.
+    Unclear(String),
+    Known(Coordinates),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Coordinates {
+    /// From pixel centres to the units of `system`.
+    pub of_pixel: DAffine2,
+    pub system: System,
+    /// Whether a pixel stands for an area, so that the data reaches half a pixel past its centre.
+    pub pixel_is_area: bool,
+    pub on_earth: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "geotiff"), allow(dead_code))]
+pub(super) enum System {
+    /// Degrees of longitude and latitude.
+    Geographic(Ellipsoid),
+    /// Metres east and north.
+    Projected,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Ellipsoid {
+    pub equatorial_m: f64,
+    pub polar_m: f64,
+}
