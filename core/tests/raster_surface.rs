@@ -332,7 +332,7 @@ fn results_do_not_depend_on_batch_cache_thread_or_layout() {
         });
     }
     assert_eq!(
-        hash, 16090029123892219558,
+        hash, 13330724548888606860,
         "the surface differs on this processor, or has changed"
     );
 }

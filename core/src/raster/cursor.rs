@@ -1,5 +1,6 @@
 //! One caller's hold on the blocks that it is working in, so that a pixel costs no lock or hash.
 
+use super::bicubic::Stencil;
 use super::cache::Block;
 use super::grid::{Grid, Window};
 use super::level::Level;
@@ -34,29 +35,34 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The 4x4 pixels around the cell whose first corner is `cell`, row by row.
+    /// The cells of the held block around `cell` whose stencils lie wholly inside that block.
     #[inline]
-    pub fn stencil(&mut self, cell: [i32; 2]) -> Result<[Vec4; 4]> {
-        let window = Window::new([cell[0] - 1, cell[1] - 1], [4, 4]);
-        let rows = |values: &[f32], stride: usize| {
-            std::array::from_fn(|row| Vec4::from_slice(&values[row * stride..]))
-        };
-        if let Some(block) = self.slot(self.level.block_of(cell))
-            && let Grid {
-                window: held,
-                values,
-            } = &block.grid
-            && held.contains(window)
-        {
-            return Ok(rows(&values[held.offset(window.start)..], held.width()));
+    pub fn interior(&self, cell: [i32; 2]) -> Interior<'_> {
+        let [col, row] = slot_of(self.level.block_of(cell));
+        self.held[row][col]
+            .as_ref()
+            .map_or(Interior::default(), |block| {
+                let Grid { window, values } = &block.grid;
+                Interior {
+                    first_cell: window.start.map(|start| start + 1),
+                    cells: [window.width(), window.height()].map(|side| side.saturating_sub(3)),
+                    stride: window.width(),
+                    values,
+                }
+            })
+    }
+
+    /// The stencil of any cell.
+    pub fn stencil(&mut self, cell @ [col, row]: [i32; 2]) -> Result<Stencil> {
+        if let Some(stencil) = self.interior(cell).stencil(cell) {
+            return Ok(stencil);
         }
         let mut values = [0.0; 16];
-        self.read(window, &mut values)?;
-        Ok(rows(&values, 4))
+        self.read(Window::new([col - 1, row - 1], [4, 4]), &mut values)?;
+        Ok(stencil_at(&values, 4))
     }
 
     /// A window that reaches past an edge must include the two pixels inside it.
-    #[inline(never)]
     pub fn read(&mut self, window: Window, values: &mut [f32]) -> Result<()> {
         for piece in self.level.pieces(window) {
             let block = match self.slot(piece.block).take() {
@@ -76,7 +82,42 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    fn slot(&mut self, [col, row]: [i32; 2]) -> &mut Option<Arc<Block>> {
-        &mut self.held[row as usize % HELD[1]][col as usize % HELD[0]]
+    fn slot(&mut self, block: [i32; 2]) -> &mut Option<Arc<Block>> {
+        let [col, row] = slot_of(block);
+        &mut self.held[row][col]
     }
+}
+
+fn slot_of(block: [i32; 2]) -> [usize; 2] {
+    [block[0] as usize % HELD[0], block[1] as usize % HELD[1]]
+}
+
+/// The quick way to the stencils that need one block only, which is nearly all of them.
+#[derive(Default)]
+pub(super) struct Interior<'a> {
+    first_cell: [i32; 2],
+    cells: [usize; 2],
+    stride: usize,
+    values: &'a [f32],
+}
+
+impl Interior<'_> {
+    #[inline(always)]
+    pub fn stencil(&self, cell: [i32; 2]) -> Option<Stencil> {
+        let col = (cell[0] - self.first_cell[0]) as usize;
+        let row = (cell[1] - self.first_cell[1]) as usize;
+        if col >= self.cells[0] || row >= self.cells[1] {
+            return None;
+        }
+        Some(stencil_at(
+            &self.values[row * self.stride + col..],
+            self.stride,
+        ))
+    }
+}
+
+#[inline(always)]
+fn stencil_at(values: &[f32], stride: usize) -> Stencil {
+    let row = |row: usize| Vec4::from_slice(&values[row * stride..]);
+    [row(0), row(1), row(2), row(3)]
 }

@@ -118,7 +118,8 @@ impl Level {
 
     /// The block that holds a pixel of the level.
     pub fn block_of(&self, pixel: [i32; 2]) -> [i32; 2] {
-        [0, 1].map(|axis| pixel[axis] >> self.block_size[axis].trailing_zeros())
+        let along = |axis: usize| pixel[axis] >> self.block_size[axis].trailing_zeros();
+        [along(0), along(1)]
     }
 
     /// Splits any window by block. Past an edge, pixels wrap or repeat the outermost.

@@ -2,13 +2,12 @@
 
 use super::Sample;
 use super::bicubic::Bicubic;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Interior};
 use super::georeference::{Frame, Georeference};
 use super::level::Level;
 use super::locate::{Located, Locator, RUN};
 use super::pole::Cap;
 use crate::Result;
-use glam::Vec2;
 
 /// A batch is scattered once it has changed blocks this often, and once more for each run.
 const FREE_DISPLACEMENTS: usize = 8;
@@ -121,17 +120,27 @@ impl Surface {
         } = &*located;
         let slope_to_map = self.locator.slope_to_map;
         let (mut current, mut bicubic) = ([i32::MIN; 2], Bicubic::default());
+        let mut interior = Interior::default();
         for (i, sample) in (0..RUN).zip(&mut *out) {
             let cell = [cell[0][i], cell[1][i]];
             if cell != current {
-                (current, bicubic) = (cell, Bicubic::new(cursor.stencil(cell)?));
+                let stencil = match interior.stencil(cell) {
+                    Some(stencil) => stencil,
+                    None => {
+                        let stencil = cursor.stencil(cell)?;
+                        interior = cursor.interior(cell);
+                        stencil
+                    }
+                };
+                (current, bicubic) = (cell, Bicubic::new(stencil));
             }
             let [height_m, per_col, per_row] = bicubic.at(fraction[0][i], fraction[1][i]);
-            let slope = Vec2::new(per_col * slope_factor[0][i], per_row * slope_factor[1][i]);
+            let slope = slope_to_map.x_axis * (per_col * slope_factor[0][i])
+                + slope_to_map.y_axis * (per_row * slope_factor[1][i]);
             *sample = Sample {
                 height_m,
-                slope_east: slope_to_map.x_axis.x * slope.x + slope_to_map.y_axis.x * slope.y,
-                slope_north: slope_to_map.x_axis.y * slope.x + slope_to_map.y_axis.y * slope.y,
+                slope_east: slope.x,
+                slope_north: slope.y,
             };
         }
         for cap in &self.caps {
