@@ -10,9 +10,7 @@ const TOLERANCE_M: f64 = 0.01;
 
 fn data_folder() -> PathBuf {
     let folder = std::env::var_os("FACETT_TEST_DATA");
-    folder
-        .expect("set FACETT_TEST_DATA to the folder that holds expected.csv")
-        .into()
+    folder.expect("set FACETT_TEST_DATA to the folder that holds expected.csv").into()
 }
 
 /// The reference lists a heightmap's plain values, so its full scale is mapped to itself.
@@ -27,21 +25,12 @@ fn open_unscaled(path: &Path) -> Raster {
         2 if !has_coordinates => Some([-count / 2.0, count / 2.0 - 1.0]),
         _ => None,
     };
-    Raster::open(
-        path,
-        RasterOptions {
-            height_range_m,
-            spacing_m: None,
-        },
-    )
-    .unwrap()
+    Raster::open(path, RasterOptions { height_range_m, spacing_m: None }).unwrap()
 }
 
 fn height_at(raster: &Raster, [x, y]: [f64; 2]) -> f32 {
     let mut out = [Sample::default()];
-    raster
-        .sample(0.0, &[x], &[y], &mut out, &Cancel::default())
-        .unwrap();
+    raster.sample(0.0, &[x], &[y], &mut out, &Cancel::default()).unwrap();
     out[0].height_m
 }
 
@@ -50,16 +39,10 @@ fn height_at(raster: &Raster, [x, y]: [f64; 2]) -> f32 {
 fn every_tiff_matches_gdal_within_a_centimetre() {
     let folder = data_folder();
     let table = std::fs::read_to_string(folder.join("expected.csv")).unwrap();
-    let rows: Vec<Vec<&str>> = table
-        .lines()
-        .map(|line| line.split(',').collect())
-        .collect();
+    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split(',').collect()).collect();
     let is_tiff = |name: &str| name.ends_with(".tif") || name.ends_with(".tiff");
     let (mut checked, mut failures) = (0, Vec::new());
-    for rows in rows
-        .chunk_by(|a, b| a[0] == b[0])
-        .filter(|rows| is_tiff(rows[0][0]))
-    {
+    for rows in rows.chunk_by(|a, b| a[0] == b[0]).filter(|rows| is_tiff(rows[0][0])) {
         let raster = open_unscaled(&folder.join(rows[0][0]));
         let [low, high] = raster.statistics(&|_, _| {}).unwrap().height_range_m;
         for row in rows {
@@ -81,11 +64,7 @@ fn every_tiff_matches_gdal_within_a_centimetre() {
         }
     }
     assert!(checked > 0, "expected.csv lists no TIFF");
-    assert!(
-        failures.is_empty(),
-        "of {checked}:\n{}",
-        failures.join("\n")
-    );
+    assert!(failures.is_empty(), "of {checked}:\n{}", failures.join("\n"));
 }
 
 #[test]
@@ -100,9 +79,6 @@ fn planets_open_as_globes_of_their_own_size() {
         let raster = open_unscaled(&data_folder().join(format!("planet/{name}.tif")));
         let coverage = raster.coverage();
         let is_right = matches!(coverage, Coverage::Globe { radii_m } if radii_m[0] == radius_m);
-        assert!(
-            is_right && raster.is_on_earth() == on_earth,
-            "{name}: {coverage:?}"
-        );
+        assert!(is_right && raster.is_on_earth() == on_earth, "{name}: {coverage:?}");
     }
 }

@@ -27,20 +27,12 @@ pub(super) fn average(fine: &Grid, window: Window, step: [f64; 2]) -> Grid {
         for (offset, overlap) in taps(1, row).into_iter().filter(|tap| tap.1 > 0.0) {
             let heights = &fine.values[offset * width..][..width];
             for ((sum, weight), &height) in sums.iter_mut().zip(&mut weights).zip(heights) {
-                *sum += if height.is_nan() {
-                    0.0
-                } else {
-                    overlap * f64::from(height)
-                };
+                *sum += if height.is_nan() { 0.0 } else { overlap * f64::from(height) };
                 *weight += if height.is_nan() { 0.0 } else { overlap };
             }
         }
         values.extend(column_taps.iter().map(|taps| {
-            let total = |row: &[f64]| {
-                taps.iter()
-                    .map(|&(at, overlap)| row[at] * overlap)
-                    .sum::<f64>()
-            };
+            let total = |row: &[f64]| taps.iter().map(|&(at, overlap)| row[at] * overlap).sum::<f64>();
             // Zero over zero is the void.
             (total(&sums) / total(&weights)) as f32
         }));

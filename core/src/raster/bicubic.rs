@@ -26,10 +26,7 @@ impl Bicubic {
         let corner = b.y;
         let by_row = spline([a - corner, b - corner, c - corner, d - corner]);
         let coefficients = spline(transpose(by_row));
-        Self {
-            corner,
-            coefficients,
-        }
+        Self { corner, coefficients }
     }
 
     /// The height, and its change for a column and for a row.

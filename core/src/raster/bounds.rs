@@ -33,13 +33,8 @@ pub(super) fn height_bounds(
     let mut bounds = EMPTY_RANGE;
     for piece in pyramid.levels[0].pieces(cells) {
         let build = || ranges_of_block(&mut cursor, piece.block);
-        let ranges = pyramid
-            .cache
-            .get_or_build((Layer::Bounds, piece.block), cancel, build)?;
-        bounds = union(
-            bounds,
-            ranges.grid.range_of(as_pairs(piece.from.tiles(SQUARE))),
-        );
+        let ranges = pyramid.cache.get_or_build((Layer::Bounds, piece.block), cancel, build)?;
+        bounds = union(bounds, ranges.grid.range_of(as_pairs(piece.from.tiles(SQUARE))));
     }
     for cap in &surface.caps {
         if cap.contains(min.y) || cap.contains(max.y) {
@@ -97,8 +92,5 @@ fn ranges_of_block(cursor: &mut Cursor, block: [i32; 2]) -> Result<Grid> {
         let margin = (high - low) * MAX_OVERSHOOT;
         [(low - margin).next_down(), (high + margin).next_up()]
     });
-    Ok(Grid {
-        window: as_pairs(squares),
-        values: ranges.collect(),
-    })
+    Ok(Grid { window: as_pairs(squares), values: ranges.collect() })
 }

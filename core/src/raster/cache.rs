@@ -51,10 +51,9 @@ struct State {
 
 impl State {
     fn queue(&mut self, layer: Layer) -> &mut Queue {
-        self.queues.entry(layer).or_insert_with(|| Queue {
-            blocks: LruCache::unbounded_with_hasher(FxBuildHasher),
-            bytes: 0,
-        })
+        self.queues
+            .entry(layer)
+            .or_insert_with(|| Queue { blocks: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0 })
     }
 
     fn shrink_to(&mut self, budget: usize) {
@@ -76,11 +75,7 @@ pub(super) struct BlockCache {
 
 impl BlockCache {
     pub fn new(budget_bytes: usize) -> Self {
-        Self {
-            budget_bytes,
-            state: Mutex::default(),
-            build_ended: Condvar::new(),
-        }
+        Self { budget_bytes, state: Mutex::default(), build_ended: Condvar::new() }
     }
 
     /// One thread builds a block while others wait. If it fails, the next one tries for itself.
@@ -155,14 +150,10 @@ mod tests {
         let (cache, cancel) = (BlockCache::new(10_000), Cancel::default());
         cache.get_or_build(COARSE, &cancel, kilobyte).unwrap();
         for col in 0..100 {
-            cache
-                .get_or_build((Layer::Raw(0), [col, 0]), &cancel, kilobyte)
-                .unwrap();
+            cache.get_or_build((Layer::Raw(0), [col, 0]), &cancel, kilobyte).unwrap();
         }
         assert!(cache.lock().queue(Layer::Raw(0)).blocks.len() < 10);
-        cache
-            .get_or_build(COARSE, &cancel, || panic!("evicted"))
-            .unwrap();
+        cache.get_or_build(COARSE, &cancel, || panic!("evicted")).unwrap();
     }
 
     #[test]
@@ -175,11 +166,7 @@ mod tests {
         };
         thread::scope(|scope| {
             for _ in 0..4 {
-                scope.spawn(|| {
-                    cache
-                        .get_or_build(COARSE, &Cancel::default(), build)
-                        .unwrap()
-                });
+                scope.spawn(|| cache.get_or_build(COARSE, &Cancel::default(), build).unwrap());
             }
         });
         assert_eq!(builds.into_inner(), 1);
@@ -198,9 +185,7 @@ mod tests {
                 })
             });
             has_started.recv().unwrap();
-            cache
-                .get_or_build(COARSE, &Cancel::default(), kilobyte)
-                .unwrap();
+            cache.get_or_build(COARSE, &Cancel::default(), kilobyte).unwrap();
         });
     }
 }

@@ -39,17 +39,15 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn interior(&self, cell: [i32; 2]) -> Interior<'_> {
         let [col, row] = slot_of(self.level.block_of(cell));
-        self.held[row][col]
-            .as_ref()
-            .map_or(Interior::default(), |block| {
-                let Grid { window, values } = &block.grid;
-                Interior {
-                    first_cell: window.start.map(|start| start + 1),
-                    cells: [window.width(), window.height()].map(|side| side.saturating_sub(3)),
-                    stride: window.width(),
-                    values,
-                }
-            })
+        self.held[row][col].as_ref().map_or(Interior::default(), |block| {
+            let Grid { window, values } = &block.grid;
+            Interior {
+                first_cell: window.start.map(|start| start + 1),
+                cells: [window.width(), window.height()].map(|side| side.saturating_sub(3)),
+                stride: window.width(),
+                values,
+            }
+        })
     }
 
     /// The stencil of any cell.
@@ -69,8 +67,7 @@ impl<'a> Cursor<'a> {
                 Some(block) if block.grid.window.contains(piece.from) => block,
                 other => {
                     self.displaced += usize::from(other.is_some());
-                    self.pyramid
-                        .block(self.level_index, piece.block, self.cancel)?
+                    self.pyramid.block(self.level_index, piece.block, self.cancel)?
                 }
             };
             piece.copy(&block.grid, window, values);
@@ -109,10 +106,7 @@ impl Interior<'_> {
         if col >= self.cells[0] || row >= self.cells[1] {
             return None;
         }
-        Some(stencil_at(
-            &self.values[row * self.stride + col..],
-            self.stride,
-        ))
+        Some(stencil_at(&self.values[row * self.stride + col..], self.stride))
     }
 }
 

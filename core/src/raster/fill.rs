@@ -11,12 +11,7 @@ use crate::{Cancel, Error, Result};
 const RELAXATION_PASSES: i32 = 4;
 
 /// Fills the voids in a window of `level`. It reads coarser levels only around those voids.
-pub(super) fn fill(
-    pyramid: &Pyramid,
-    level: usize,
-    mut grid: Grid,
-    cancel: &Cancel,
-) -> Result<Grid> {
+pub(super) fn fill(pyramid: &Pyramid, level: usize, mut grid: Grid, cancel: &Cancel) -> Result<Grid> {
     let Some(voids) = box_of_voids(&grid) else {
         return Ok(grid);
     };
@@ -53,23 +48,13 @@ fn box_of_voids(grid: &Grid) -> Option<Window> {
     let voids = pixels.filter(|(_, h)| h.is_nan());
     voids
         .map(|(pixel, _)| Window::new(pixel, [1, 1]))
-        .reduce(|a, b| {
-            Window::from_ranges(|axis| {
-                a.start[axis].min(b.start[axis])..a.end[axis].max(b.end[axis])
-            })
-        })
+        .reduce(|a, b| Window::from_ranges(|axis| a.start[axis].min(b.start[axis])..a.end[axis].max(b.end[axis])))
 }
 
 fn bilinear(grid: &Grid, at: [f64; 2]) -> f32 {
     let [col, row] = at.map(|x| x.floor() as i32);
     let lerp = |a: f32, b: f32, t: f64| a + (b - a) * t as f32;
-    let along = |row| {
-        lerp(
-            grid.at([col, row]),
-            grid.at([col + 1, row]),
-            at[0] - f64::from(col),
-        )
-    };
+    let along = |row| lerp(grid.at([col, row]), grid.at([col + 1, row]), at[0] - f64::from(col));
     lerp(along(row), along(row + 1), at[1] - f64::from(row))
 }
 
@@ -80,10 +65,7 @@ fn relax(grid: &mut Grid, is_void: &[bool]) {
         let before = grid.values.clone();
         let inner = grid.window.rows_of(grid.window.padded(-pass)).flatten();
         for at in inner.filter(|&at| is_void[at]) {
-            let (across, down) = (
-                before[at - 1] + before[at + 1],
-                before[at - width] + before[at + width],
-            );
+            let (across, down) = (before[at - 1] + before[at + 1], before[at - width] + before[at + width]);
             grid.values[at] = (across + down) * 0.25;
         }
     }

@@ -34,17 +34,11 @@ pub(super) struct Georeference {
 }
 
 /// Finds where a file's pixels lie, and what turns their values into metres.
-pub(super) fn interpret(
-    path: &Path,
-    header: &Header,
-    options: RasterOptions,
-) -> Result<(Georeference, Scaling)> {
+pub(super) fn interpret(path: &Path, header: &Header, options: RasterOptions) -> Result<(Georeference, Scaling)> {
     let stated = header.to_metres.unwrap_or(Scaling::IDENTITY);
     let heightmap = |usual: Scaling| {
         let values = header.integer_range.unwrap_or([0.0, 1.0]);
-        let asked = options
-            .height_range_m
-            .map(|to| Scaling::between(values, to));
+        let asked = options.height_range_m.map(|to| Scaling::between(values, to));
         let spacing_m = options.spacing_m.unwrap_or(DEFAULT_SPACING_M);
         let coordinates = Coordinates {
             of_pixel: DAffine2::from_scale(DVec2::new(spacing_m, -spacing_m)),
@@ -80,13 +74,11 @@ impl RasterOptions {
             check_range("spacing_m", spacing_m, 0.001..=1e6)?;
         }
         match self.height_range_m {
-            Some([low, high]) if !(-1e10 <= low && low < high && high <= 1e10) => {
-                Err(Error::invalid(
-                    "height_range_m",
-                    format!("{low},{high}"),
-                    "a lower height and then a higher one, both within 1e10 m of zero",
-                ))
-            }
+            Some([low, high]) if !(-1e10 <= low && low < high && high <= 1e10) => Err(Error::invalid(
+                "height_range_m",
+                format!("{low},{high}"),
+                "a lower height and then a higher one, both within 1e10 m of zero",
+            )),
             _ => Ok(()),
         }
     }
@@ -119,9 +111,7 @@ impl Georeference {
         let [width, height] = georeference.pixel_m();
         if !PIXEL_LIMITS_M.contains(&width) || !PIXEL_LIMITS_M.contains(&height) {
             let (least, most) = PIXEL_LIMITS_M.into_inner();
-            return Err(format!(
-                "its pixels are {width:e} by {height:e} m; the limits are {least:e} and {most:e} m"
-            ));
+            return Err(format!("its pixels are {width:e} by {height:e} m; the limits are {least:e} and {most:e} m"));
         }
         Ok(georeference)
     }
@@ -161,18 +151,9 @@ impl Georeference {
         };
         let unit_m = degrees.map_or(DVec2::ONE, |(_, metres)| metres);
         let matrix = DMat2::from_diagonal(unit_m) * coordinates.of_pixel.matrix2;
-        let rim = size.map(|side| {
-            if coordinates.pixel_is_area || side == 1 {
-                0.5
-            } else {
-                0.0
-            }
-        });
+        let rim = size.map(|side| if coordinates.pixel_is_area || side == 1 { 0.5 } else { 0.0 });
         Self {
-            frame: Frame::Region {
-                degrees,
-                rim: rim.into(),
-            },
+            frame: Frame::Region { degrees, rim: rim.into() },
             size,
             map_of_pixel: DAffine2::from_mat2_translation(matrix, -(matrix * middle)),
             on_earth: coordinates.on_earth,
@@ -185,12 +166,9 @@ impl Georeference {
 
     pub fn coverage(&self) -> Coverage {
         match self.frame {
-            Frame::Globe(Ellipsoid {
-                equatorial_m,
-                polar_m,
-            }) => Coverage::Globe {
-                radii_m: [equatorial_m, equatorial_m, polar_m],
-            },
+            Frame::Globe(Ellipsoid { equatorial_m, polar_m }) => {
+                Coverage::Globe { radii_m: [equatorial_m, equatorial_m, polar_m] }
+            }
             Frame::Region { rim, .. } => {
                 let pixels = last_pixel(self.size) + 2.0 * rim;
                 let size_m = (self.map_of_pixel.matrix2.abs() * pixels).into();
@@ -220,9 +198,8 @@ impl Georeference {
     pub fn map_of_lon_lat(&self, lon: f64, lat: f64) -> Option<[f64; 2]> {
         match self.frame {
             Frame::Globe(_) => Some([wrap_longitude(lon), lat]),
-            Frame::Region { degrees, .. } => degrees.map(|(centre, metres)| {
-                (DVec2::new(wrap_longitude(lon - centre.x), lat - centre.y) * metres).into()
-            }),
+            Frame::Region { degrees, .. } => degrees
+                .map(|(centre, metres)| (DVec2::new(wrap_longitude(lon - centre.x), lat - centre.y) * metres).into()),
         }
     }
 }
@@ -264,9 +241,7 @@ fn check_latitudes(of_pixel: DAffine2, size: [i32; 2]) -> Result<(), String> {
     let steps = of_pixel.matrix2.abs();
     let furthest = of_pixel.transform_point2(half).y.abs() + (steps * half).y;
     if furthest > 90.0 + 0.51 * steps.y_axis.y {
-        return Err(format!(
-            "its latitudes reach {furthest} degrees, past the pole"
-        ));
+        return Err(format!("its latitudes reach {furthest} degrees, past the pole"));
     }
     Ok(())
 }

@@ -17,10 +17,7 @@ impl Window {
 
     pub fn from_ranges(range: impl Fn(usize) -> Range<i32>) -> Self {
         let (cols, rows) = (range(0), range(1));
-        Self {
-            start: [cols.start, rows.start],
-            end: [cols.end, rows.end],
-        }
+        Self { start: [cols.start, rows.start], end: [cols.end, rows.end] }
     }
 
     pub fn range(self, axis: usize) -> Range<i32> {
@@ -44,14 +41,11 @@ impl Window {
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        Self::from_ranges(|axis| {
-            self.start[axis].max(other.start[axis])..self.end[axis].min(other.end[axis])
-        })
+        Self::from_ranges(|axis| self.start[axis].max(other.start[axis])..self.end[axis].min(other.end[axis]))
     }
 
     pub fn contains(self, other: Self) -> bool {
-        (0..2)
-            .all(|axis| self.start[axis] <= other.start[axis] && other.end[axis] <= self.end[axis])
+        (0..2).all(|axis| self.start[axis] <= other.start[axis] && other.end[axis] <= self.end[axis])
     }
 
     /// The pixels that this window touches in an image with `factor` times as many.
@@ -132,8 +126,5 @@ pub(super) const EMPTY_RANGE: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
 /// The range that holds both. NaN in `other` changes nothing.
 pub(super) fn union([low, high]: [f32; 2], other: [f32; 2]) -> [f32; 2] {
-    [
-        if other[0] < low { other[0] } else { low },
-        if other[1] > high { other[1] } else { high },
-    ]
+    [if other[0] < low { other[0] } else { low }, if other[1] > high { other[1] } else { high }]
 }

@@ -47,27 +47,12 @@ impl Piece {
 }
 
 /// The levels for `size` pixels of a file whose images have `stored_sizes`.
-pub(super) fn plan(
-    size: [i32; 2],
-    wraps: bool,
-    stored_sizes: &[[i32; 2]],
-    block_size: [i32; 2],
-) -> Vec<Level> {
-    let full = Level {
-        size,
-        scale: [1.0; 2],
-        origin: Origin::Stored {
-            image: 0,
-            step: [1.0; 2],
-        },
-        block_size,
-        wraps,
-    };
+pub(super) fn plan(size: [i32; 2], wraps: bool, stored_sizes: &[[i32; 2]], block_size: [i32; 2]) -> Vec<Level> {
+    let full = Level { size, scale: [1.0; 2], origin: Origin::Stored { image: 0, step: [1.0; 2] }, block_size, wraps };
     let next = |finer: &Level| {
         let mut stored = (1..stored_sizes.len()).map(|image| full.stored(image, stored_sizes));
-        let follows = |level: &Level| {
-            (0..2).all(|axis| STORED_STEPS.contains(&(level.scale[axis] / finer.scale[axis])))
-        };
+        let follows =
+            |level: &Level| (0..2).all(|axis| STORED_STEPS.contains(&(level.scale[axis] / finer.scale[axis])));
         (finer.size != [1, 1]).then(|| stored.find(follows).unwrap_or_else(|| finer.halved(size)))
     };
     std::iter::successors(Some(full), next).collect()
@@ -76,9 +61,8 @@ pub(super) fn plan(
 impl Level {
     /// An overview in the file. One that covers a repeated column is resampled to one exact turn.
     fn stored(self, image: usize, sizes: &[[i32; 2]]) -> Self {
-        let span = [0, 1].map(|axis| {
-            f64::from(self.size[axis]) / f64::from(sizes[0][axis]) * f64::from(sizes[image][axis])
-        });
+        let span =
+            [0, 1].map(|axis| f64::from(self.size[axis]) / f64::from(sizes[0][axis]) * f64::from(sizes[image][axis]));
         let size = span.map(|span| span.round().max(1.0) as i32);
         let step = [0, 1].map(|axis| span[axis] / f64::from(size[axis]));
         Self {
@@ -100,12 +84,7 @@ impl Level {
         });
         let step = [0, 1].map(|axis| scale[axis] / self.scale[axis]);
         let origin = Origin::Averaged { step };
-        Self {
-            size,
-            scale,
-            origin,
-            ..self
-        }
+        Self { size, scale, origin, ..self }
     }
 
     pub fn window(&self) -> Window {
@@ -124,15 +103,13 @@ impl Level {
 
     /// Splits any window by block. Past an edge, pixels wrap or repeat the outermost.
     pub fn pieces(&self, window: Window) -> impl Iterator<Item = Piece> {
-        self.runs(1, window)
-            .flat_map(move |(to_row, from_row, rows)| {
-                self.runs(0, window)
-                    .map(move |(to_col, from_col, cols)| Piece {
-                        block: self.block_of([from_col, from_row]),
-                        from: Window::new([from_col, from_row], [cols, rows]),
-                        to: Window::new([to_col, to_row], [cols, rows]),
-                    })
+        self.runs(1, window).flat_map(move |(to_row, from_row, rows)| {
+            self.runs(0, window).map(move |(to_col, from_col, cols)| Piece {
+                block: self.block_of([from_col, from_row]),
+                from: Window::new([from_col, from_row], [cols, rows]),
+                to: Window::new([to_col, to_row], [cols, rows]),
             })
+        })
     }
 
     /// Splits one axis of a window into stretches that lie in one block: the start in the window,
@@ -144,17 +121,9 @@ impl Level {
         std::iter::from_fn(move || {
             let to = (start < end).then_some(start)?;
             let is_inside = (0..side).contains(&to);
-            let from = if wraps && !is_inside {
-                to.rem_euclid(side)
-            } else {
-                to.clamp(0, side - 1)
-            };
+            let from = if wraps && !is_inside { to.rem_euclid(side) } else { to.clamp(0, side - 1) };
             let block_end = ((from | (block_side - 1)) + 1).min(side);
-            let length = if wraps || is_inside {
-                (block_end - from).min(end - to)
-            } else {
-                1
-            };
+            let length = if wraps || is_inside { (block_end - from).min(end - to) } else { 1 };
             start += length;
             Some((to, from, length))
         })
@@ -168,13 +137,7 @@ impl Level {
             let after = (last + 1..window.end[axis]).map(|index| (index, last, last - 1));
             for (index, edge, inner) in before.chain(after) {
                 for across in window.range(1 - axis) {
-                    let at = |along| {
-                        window.offset(if axis == 0 {
-                            [along, across]
-                        } else {
-                            [across, along]
-                        })
-                    };
+                    let at = |along| window.offset(if axis == 0 { [along, across] } else { [across, along] });
                     let rise = values[at(edge)] - values[at(inner)];
                     values[at(index)] += rise * (index - edge).abs() as f32;
                 }

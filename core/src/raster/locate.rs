@@ -45,10 +45,7 @@ impl Locator {
                 let end = last_pixel(level.size) + 1.0;
                 let meridian = &mut pixel_of_map.translation.x;
                 *meridian -= (*meridian / end.x).floor() * end.x;
-                (
-                    Some(ellipsoid),
-                    [DVec2::new(0.0, -1.0), end - DVec2::Y * EDGE_TOLERANCE],
-                )
+                (Some(ellipsoid), [DVec2::new(0.0, -1.0), end - DVec2::Y * EDGE_TOLERANCE])
             }
             Frame::Region { rim, .. } => {
                 let corners = [-rim, last_pixel(georeference.size) + rim];
@@ -56,12 +53,7 @@ impl Locator {
             }
         };
         let slope_to_map = pixel_of_map.matrix2.transpose().as_mat2();
-        Self {
-            pixel_of_map,
-            slope_to_map,
-            limits,
-            globe,
-        }
+        Self { pixel_of_map, slope_to_map, limits, globe }
     }
 
     /// Locates up to `RUN` positions.
@@ -87,10 +79,7 @@ impl Locator {
     }
 
     fn on_region(&self, x: &[f64], y: &[f64], out: &mut Located) {
-        let DAffine2 {
-            matrix2,
-            translation,
-        } = self.pixel_of_map;
+        let DAffine2 { matrix2, translation } = self.pixel_of_map;
         for axis in 0..2 {
             let (step, origin) = (matrix2.row(axis), translation[axis]);
             let limits = self.limits.map(|limit| limit[axis]);
@@ -105,10 +94,7 @@ impl Locator {
     }
 
     fn on_globe(&self, ellipsoid: Ellipsoid, lon: &[f64], lat: &[f64], out: &mut Located) {
-        let DAffine2 {
-            matrix2,
-            translation,
-        } = self.pixel_of_map;
+        let DAffine2 { matrix2, translation } = self.pixel_of_map;
         let (turn, row_limits) = (self.limits[1].x, self.limits.map(|limit| limit.y));
         for (i, (lon, lat)) in (0..RUN).zip(lon.iter().zip(lat)) {
             let col = matrix2.x_axis.x * lon + translation.x;
@@ -138,15 +124,11 @@ pub(super) fn check_positions(x: &[f64], y: &[f64]) -> Result<()> {
         return Ok(());
     }
     let bad = x.iter().chain(y).find(|value| !value.is_finite());
-    bad.map_or(Ok(()), |value| {
-        Err(Error::invalid("a coordinate", value, "finite"))
-    })
+    bad.map_or(Ok(()), |value| Err(Error::invalid("a coordinate", value, "finite")))
 }
 
 fn all_within(values: &[f64], limit: f64) -> bool {
-    values
-        .iter()
-        .fold(true, |all, value| all & (value.abs() <= limit))
+    values.iter().fold(true, |all, value| all & (value.abs() <= limit))
 }
 
 /// Unlike `f64::clamp`, it never gives NaN.
@@ -165,8 +147,5 @@ fn split(pixel: f64) -> (i32, f32) {
 /// The Taylor series, good to 4 parts in a million up to a right angle.
 fn sine(angle: f32) -> f32 {
     let terms = [-1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
-    angle
-        * terms
-            .iter()
-            .fold(1.0 / 362_880.0, |sum, term| sum * (angle * angle) + term)
+    angle * terms.iter().fold(1.0 / 362_880.0, |sum, term| sum * (angle * angle) + term)
 }

@@ -80,14 +80,8 @@ impl Raster {
         let (georeference, to_metres) = georeference::interpret(path, source.header(), options)?;
         let pyramid = Pyramid::new(path, source, &georeference, to_metres);
         let levels = pyramid.levels.iter();
-        let surfaces = levels
-            .map(|level| Surface::new(&georeference, level))
-            .collect();
-        Ok(Self {
-            georeference,
-            pyramid,
-            surfaces,
-        })
+        let surfaces = levels.map(|level| Surface::new(&georeference, level)).collect();
+        Ok(Self { georeference, pyramid, surfaces })
     }
 
     pub fn path(&self) -> &Path {
@@ -133,23 +127,12 @@ impl Raster {
     /// Samples the surface at the overview that suits samples `spacing_m` apart (0 for the finest).
     ///
     /// Each result depends only on the file, `spacing_m` and its own position, to the bit.
-    pub fn sample(
-        &self,
-        spacing_m: f64,
-        x: &[f64],
-        y: &[f64],
-        out: &mut [Sample],
-        cancel: &Cancel,
-    ) -> Result<()> {
+    pub fn sample(&self, spacing_m: f64, x: &[f64], y: &[f64], out: &mut [Sample], cancel: &Cancel) -> Result<()> {
         check_range("spacing_m", spacing_m, 0.0..=f64::INFINITY)?;
         if x.len() != out.len() || y.len() != out.len() {
             let counts = format!("{} x and {} y", x.len(), y.len());
             let expected = format!("{} of each, one for each sample", out.len());
-            return Err(Error::invalid(
-                "the number of coordinates",
-                counts,
-                expected,
-            ));
+            return Err(Error::invalid("the number of coordinates", counts, expected));
         }
         let suits = |surface: &&Surface| surface.pixel_m <= MAX_PIXEL_PER_SPACING * spacing_m;
         let level = self.surfaces[1..].iter().take_while(suits).count();
@@ -159,27 +142,12 @@ impl Raster {
     /// Bounds on the finest surface over a box of map coordinates, or `None` if that would read too much.
     ///
     /// A box across the antimeridian has a longitude below -180 or above 180.
-    pub fn height_bounds(
-        &self,
-        min: [f64; 2],
-        max: [f64; 2],
-        cancel: &Cancel,
-    ) -> Result<Option<[f32; 2]>> {
+    pub fn height_bounds(&self, min: [f64; 2], max: [f64; 2], cancel: &Cancel) -> Result<Option<[f32; 2]>> {
         locate::check_positions(&min, &max)?;
         if min[0] > max[0] || min[1] > max[1] {
-            return Err(Error::invalid(
-                "min",
-                format!("{min:?}"),
-                format!("at most max, {max:?}"),
-            ));
+            return Err(Error::invalid("min", format!("{min:?}"), format!("at most max, {max:?}")));
         }
-        bounds::height_bounds(
-            &self.pyramid,
-            &self.surfaces[0],
-            min.into(),
-            max.into(),
-            cancel,
-        )
+        bounds::height_bounds(&self.pyramid, &self.surfaces[0], min.into(), max.into(), cancel)
     }
 
     /// Reads every pixel. `progress` gets the blocks done and their total.

@@ -30,18 +30,10 @@ impl Cap {
     pub fn both(ellipsoid: Ellipsoid, level: &Level, locator: &Locator) -> [Self; 2] {
         let rows_per_degree = locator.pixel_of_map.matrix2.y_axis.y;
         [1.0, -1.0].map(|side: f64| {
-            let row = if side * rows_per_degree > 0.0 {
-                level.size[1] - 1
-            } else {
-                0
-            };
+            let row = if side * rows_per_degree > 0.0 { level.size[1] - 1 } else { 0 };
             let lat = (f64::from(row) - locator.pixel_of_map.translation.y) / rows_per_degree;
             let (gap, row_degrees) = (90.0 - side * lat, rows_per_degree.abs().recip());
-            let radius = if gap < ON_THE_POLE * row_degrees {
-                row_degrees / 2.0
-            } else {
-                gap
-            };
+            let radius = if gap < ON_THE_POLE * row_degrees { row_degrees / 2.0 } else { gap };
             let radius_degrees = radius.min(90.0);
             Self {
                 side,
@@ -66,15 +58,10 @@ impl Cap {
         let mut sum = 0.0;
         for index in 0..count {
             let mut height = [0.0];
-            cursor.read(
-                Window::new([index * columns / count, self.row], [1, 1]),
-                &mut height,
-            )?;
+            cursor.read(Window::new([index * columns / count, self.row], [1, 1]), &mut height)?;
             sum += f64::from(height[0]);
         }
-        Ok(*self
-            .height_m
-            .get_or_init(|| (sum / f64::from(count)) as f32))
+        Ok(*self.height_m.get_or_init(|| (sum / f64::from(count)) as f32))
     }
 
     /// Eases a sample at a latitude that the cap contains.

@@ -24,21 +24,11 @@ pub(super) struct Pyramid {
 }
 
 impl Pyramid {
-    pub fn new(
-        path: &Path,
-        source: Box<dyn Source>,
-        georeference: &Georeference,
-        to_metres: Scaling,
-    ) -> Self {
+    pub fn new(path: &Path, source: Box<dyn Source>, georeference: &Georeference, to_metres: Scaling) -> Self {
         let header = source.header();
         Self {
             path: path.into(),
-            levels: level::plan(
-                georeference.size,
-                georeference.is_globe(),
-                &header.sizes,
-                header.block_size,
-            ),
+            levels: level::plan(georeference.size, georeference.is_globe(), &header.sizes, header.block_size),
             cache: BlockCache::new(CACHE_BYTES),
             source,
             to_metres,
@@ -52,8 +42,7 @@ impl Pyramid {
             return Ok(raw);
         }
         let build = || fill(self, level, raw.grid.clone(), cancel);
-        self.cache
-            .get_or_build((Layer::Filled(level), index), cancel, build)
+        self.cache.get_or_build((Layer::Filled(level), index), cancel, build)
     }
 
     /// Any window of a level, with its voids.
@@ -67,43 +56,26 @@ impl Pyramid {
     }
 
     fn raw_block(&self, level: usize, index: [i32; 2], cancel: &Cancel) -> Result<Arc<Block>> {
-        self.cache
-            .get_or_build((Layer::Raw(level), index), cancel, || {
-                let this = &self.levels[level];
-                let window = this.block_window(index);
-                match this.origin {
-                    Origin::Stored {
-                        image,
-                        step: [1.0, 1.0],
-                    } => self.source.read(image, window, self.to_metres),
-                    Origin::Stored { image, step } => {
-                        let covered = window.scaled(step).intersection(self.image_window(image));
-                        Ok(average(
-                            &self.source.read(image, covered, self.to_metres)?,
-                            window,
-                            step,
-                        ))
-                    }
-                    Origin::Averaged { .. } if self.is_absent(window.scaled(this.scale)) => {
-                        Ok(Grid::void(window))
-                    }
-                    Origin::Averaged { step } => {
-                        let covered = window
-                            .scaled(step)
-                            .intersection(self.levels[level - 1].window());
-                        Ok(average(
-                            &self.raw_window(level - 1, covered, cancel)?,
-                            window,
-                            step,
-                        ))
-                    }
+        self.cache.get_or_build((Layer::Raw(level), index), cancel, || {
+            let this = &self.levels[level];
+            let window = this.block_window(index);
+            match this.origin {
+                Origin::Stored { image, step: [1.0, 1.0] } => self.source.read(image, window, self.to_metres),
+                Origin::Stored { image, step } => {
+                    let covered = window.scaled(step).intersection(self.image_window(image));
+                    Ok(average(&self.source.read(image, covered, self.to_metres)?, window, step))
                 }
-            })
+                Origin::Averaged { .. } if self.is_absent(window.scaled(this.scale)) => Ok(Grid::void(window)),
+                Origin::Averaged { step } => {
+                    let covered = window.scaled(step).intersection(self.levels[level - 1].window());
+                    Ok(average(&self.raw_window(level - 1, covered, cancel)?, window, step))
+                }
+            }
+        })
     }
 
     fn is_absent(&self, window: Window) -> bool {
-        self.source
-            .is_absent(window.intersection(self.image_window(0)))
+        self.source.is_absent(window.intersection(self.image_window(0)))
     }
 
     fn image_window(&self, image: usize) -> Window {
@@ -129,9 +101,6 @@ impl Pyramid {
         if height_range_m == EMPTY_RANGE {
             return Err(all_void(&self.path));
         }
-        Ok(Statistics {
-            height_range_m,
-            voids,
-        })
+        Ok(Statistics { height_range_m, voids })
     }
 }

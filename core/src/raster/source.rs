@@ -36,10 +36,7 @@ pub(super) struct Scaling {
 }
 
 impl Scaling {
-    pub const IDENTITY: Self = Self {
-        scale: 1.0,
-        offset: 0.0,
-    };
+    pub const IDENTITY: Self = Self { scale: 1.0, offset: 0.0 };
 
     pub fn between(from: [f64; 2], to: [f64; 2]) -> Self {
         let scale = (to[1] - to[0]) / (from[1] - from[0]);

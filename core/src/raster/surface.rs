@@ -30,72 +30,41 @@ impl Surface {
         };
         let [width_m, height_m] = georeference.pixel_m();
         let pixel_m = (width_m * height_m).sqrt() * level.scale[0].max(level.scale[1]);
-        Self {
-            pixel_m,
-            locator,
-            caps,
-        }
+        Self { pixel_m, locator, caps }
     }
 
-    pub fn sample(
-        &self,
-        cursor: &mut Cursor,
-        x: &[f64],
-        y: &[f64],
-        out: &mut [Sample],
-    ) -> Result<()> {
+    pub fn sample(&self, cursor: &mut Cursor, x: &[f64], y: &[f64], out: &mut [Sample]) -> Result<()> {
         let mut located = Located::default();
         for start in (0..out.len()).step_by(RUN) {
             if cursor.displaced > FREE_DISPLACEMENTS + start / RUN {
                 return self.sample_by_block(cursor, &x[start..], &y[start..], &mut out[start..]);
             }
             let run = start..out.len().min(start + RUN);
-            self.sample_run(
-                cursor,
-                &mut located,
-                &x[run.clone()],
-                &y[run.clone()],
-                &mut out[run],
-            )?;
+            self.sample_run(cursor, &mut located, &x[run.clone()], &y[run.clone()], &mut out[run])?;
         }
         Ok(())
     }
 
     /// Visits each block once, so that a file larger than the cache is not read over and over.
-    fn sample_by_block(
-        &self,
-        cursor: &mut Cursor,
-        x: &[f64],
-        y: &[f64],
-        out: &mut [Sample],
-    ) -> Result<()> {
+    fn sample_by_block(&self, cursor: &mut Cursor, x: &[f64], y: &[f64], out: &mut [Sample]) -> Result<()> {
         let mut located = Located::default();
         let mut order = Vec::with_capacity(out.len());
         for (x, y) in x.chunks(RUN).zip(y.chunks(RUN)) {
             self.locator.locate(x, y, &mut located)?;
             for i in 0..x.len() {
-                let [col, row] = cursor
-                    .level
-                    .block_of([located.cell[0][i], located.cell[1][i]]);
+                let [col, row] = cursor.level.block_of([located.cell[0][i], located.cell[1][i]]);
                 order.push(((i64::from(row) << 32) + i64::from(col), order.len()));
             }
         }
         order.sort_unstable_by_key(|&(block, _)| block);
 
-        let (mut run_x, mut run_y, mut samples) =
-            ([0.0; RUN], [0.0; RUN], [Sample::default(); RUN]);
+        let (mut run_x, mut run_y, mut samples) = ([0.0; RUN], [0.0; RUN], [Sample::default(); RUN]);
         for run in order.chunks(RUN) {
             for (i, &(_, index)) in run.iter().enumerate() {
                 (run_x[i], run_y[i]) = (x[index], y[index]);
             }
             let count = run.len();
-            self.sample_run(
-                cursor,
-                &mut located,
-                &run_x[..count],
-                &run_y[..count],
-                &mut samples[..count],
-            )?;
+            self.sample_run(cursor, &mut located, &run_x[..count], &run_y[..count], &mut samples[..count])?;
             for (&(_, index), sample) in run.iter().zip(samples) {
                 out[index] = sample;
             }
@@ -113,11 +82,7 @@ impl Surface {
     ) -> Result<()> {
         cursor.cancel.check()?;
         self.locator.locate(x, y, located)?;
-        let Located {
-            cell,
-            fraction,
-            slope_factor,
-        } = &*located;
+        let Located { cell, fraction, slope_factor } = &*located;
         let slope_to_map = self.locator.slope_to_map;
         let (mut current, mut bicubic) = ([i32::MIN; 2], Bicubic::default());
         let mut interior = Interior::default();
@@ -137,20 +102,12 @@ impl Surface {
             let [height_m, per_col, per_row] = bicubic.at(fraction[0][i], fraction[1][i]);
             let slope = slope_to_map.x_axis * (per_col * slope_factor[0][i])
                 + slope_to_map.y_axis * (per_row * slope_factor[1][i]);
-            *sample = Sample {
-                height_m,
-                slope_east: slope.x,
-                slope_north: slope.y,
-            };
+            *sample = Sample { height_m, slope_east: slope.x, slope_north: slope.y };
         }
         for cap in &self.caps {
             // One pass with no early exit vectorises, and almost always finds nothing.
             if y.iter().fold(false, |any, &lat| any | cap.contains(lat)) {
-                for (&lat, sample) in y
-                    .iter()
-                    .zip(&mut *out)
-                    .filter(|(lat, _)| cap.contains(**lat))
-                {
+                for (&lat, sample) in y.iter().zip(&mut *out).filter(|(lat, _)| cap.contains(**lat)) {
                     cap.ease(lat, sample, cursor)?;
                 }
             }

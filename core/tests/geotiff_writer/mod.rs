@@ -36,9 +36,7 @@ pub struct GeoTiff<T> {
 }
 
 fn pixels<T>([cols, rows]: [u32; 2], value: impl Fn(u32, u32) -> T) -> Vec<T> {
-    (0..cols * rows)
-        .map(|i| value(i % cols, i / cols))
-        .collect()
+    (0..cols * rows).map(|i| value(i % cols, i / cols)).collect()
 }
 
 impl<T: TiffWriteSample + Copy> GeoTiff<T> {
@@ -63,16 +61,12 @@ impl<T: TiffWriteSample + Copy> GeoTiff<T> {
 
     /// On WGS 84, from the top left corner.
     pub fn geographic(self, corner: [f64; 2], pixel_degrees: [f64; 2]) -> Self {
-        self.key(MODEL_TYPE, 2)
-            .key(GEOGRAPHIC_SYSTEM, 4326)
-            .tie(corner, pixel_degrees)
+        self.key(MODEL_TYPE, 2).key(GEOGRAPHIC_SYSTEM, 4326).tie(corner, pixel_degrees)
     }
 
     /// In a UTM zone, with area pixels.
     pub fn projected(self, pixel_m: f64) -> Self {
-        self.key(MODEL_TYPE, 1)
-            .key(PROJECTED_SYSTEM, 32610)
-            .tie([500_000.0, 5_000_000.0], [pixel_m; 2])
+        self.key(MODEL_TYPE, 1).key(PROJECTED_SYSTEM, 32610).tie([500_000.0, 5_000_000.0], [pixel_m; 2])
     }
 
     pub fn tie(self, [x, y]: [f64; 2], [dx, dy]: [f64; 2]) -> Self {
@@ -83,12 +77,7 @@ impl<T: TiffWriteSample + Copy> GeoTiff<T> {
     /// Replaces the tie point with a matrix: x is `a col + b row + c`, and y likewise.
     pub fn transformation(mut self, [a, b, c]: [f64; 3], [d, e, f]: [f64; 3]) -> Self {
         self.tags.retain(|code, _| ![33550, 33922].contains(code));
-        let rows = [
-            [a, b, 0.0, c],
-            [d, e, 0.0, f],
-            [0.0; 4],
-            [0.0, 0.0, 0.0, 1.0],
-        ];
+        let rows = [[a, b, 0.0, c], [d, e, 0.0, f], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
         self.tag(34264, TagValue::Double(rows.concat()))
     }
 
@@ -99,10 +88,8 @@ impl<T: TiffWriteSample + Copy> GeoTiff<T> {
 
     /// A body with no EPSG code.
     pub fn on_sphere(mut self, radius_m: f64) -> Self {
-        self.keys
-            .extend([2057, 2058].map(|axis| (axis, [TAG_DOUBLES, 0])));
-        self.key(GEOGRAPHIC_SYSTEM, 32767)
-            .tag(TAG_DOUBLES, TagValue::Double(vec![radius_m]))
+        self.keys.extend([2057, 2058].map(|axis| (axis, [TAG_DOUBLES, 0])));
+        self.key(GEOGRAPHIC_SYSTEM, 32767).tag(TAG_DOUBLES, TagValue::Double(vec![radius_m]))
     }
 
     pub fn nodata(self, text: &str) -> Self {
@@ -111,14 +98,10 @@ impl<T: TiffWriteSample + Copy> GeoTiff<T> {
 
     /// GDAL's notes on the band, by role: `scale`, `offset` or `unittype`.
     pub fn band_notes(self, notes: &[(&str, &str)]) -> Self {
-        let item = |(role, text): &(&str, &str)| {
-            format!(r#"<Item name="{role}" sample="0" role="{role}">{text}</Item>"#)
-        };
+        let item =
+            |(role, text): &(&str, &str)| format!(r#"<Item name="{role}" sample="0" role="{role}">{text}</Item>"#);
         let items: String = notes.iter().map(item).collect();
-        self.tag(
-            42112,
-            TagValue::Ascii(format!("<GDALMetadata>{items}</GDALMetadata>")),
-        )
+        self.tag(42112, TagValue::Ascii(format!("<GDALMetadata>{items}</GDALMetadata>")))
     }
 
     pub fn key(mut self, key: u16, value: u16) -> Self {
@@ -137,68 +120,42 @@ impl<T: TiffWriteSample + Copy> GeoTiff<T> {
     }
 
     pub fn tiles(self, side: u32) -> Self {
-        Self {
-            chunk: (Some(side), side),
-            ..self
-        }
+        Self { chunk: (Some(side), side), ..self }
     }
 
     pub fn strips(self, rows: u32) -> Self {
-        Self {
-            chunk: (None, rows),
-            ..self
-        }
+        Self { chunk: (None, rows), ..self }
     }
 
     pub fn compression(self, compression: Compression) -> Self {
-        Self {
-            compression,
-            ..self
-        }
+        Self { compression, ..self }
     }
 
     pub fn big_endian(self) -> Self {
-        Self {
-            byte_order: ByteOrder::BigEndian,
-            ..self
-        }
+        Self { byte_order: ByteOrder::BigEndian, ..self }
     }
 
     /// Makes the file sparse. Tiles count row by row.
     pub fn leave_out(self, tiles: impl IntoIterator<Item = usize>) -> Self {
-        Self {
-            left_out: tiles.into_iter().collect(),
-            ..self
-        }
+        Self { left_out: tiles.into_iter().collect(), ..self }
     }
 
     /// The file is deleted when the path is dropped.
     pub fn write(&self) -> TempPath {
         let (file, path) = NamedTempFile::with_suffix(".tif").unwrap().into_parts();
-        let options = WriteOptions {
-            byte_order: self.byte_order,
-            ..WriteOptions::default()
-        };
+        let options = WriteOptions { byte_order: self.byte_order, ..WriteOptions::default() };
         let mut writer = TiffWriter::new(file, options).unwrap();
         let mut tags = self.tags.clone();
         if !self.keys.is_empty() {
-            let entries = self
-                .keys
-                .iter()
-                .map(|(&key, &[location, value])| [key, location, 1, value]);
+            let entries = self.keys.iter().map(|(&key, &[location, value])| [key, location, 1, value]);
             let directory = std::iter::once([1, 1, 0, self.keys.len() as u16]).chain(entries);
             tags.insert(34735, TagValue::Short(directory.flatten().collect()));
         }
         for (index, ([cols, rows], values)) in self.images.iter().enumerate() {
             let image = ImageBuilder::new(*cols, *rows);
-            let with_tag = |image: ImageBuilder, (&code, value): (&u16, &TagValue)| {
-                image.tag(Tag::new(code, value.clone()))
-            };
-            let image = if index == 0 {
-                tags.iter().fold(image, with_tag)
-            } else {
-                image.overview()
-            };
+            let with_tag =
+                |image: ImageBuilder, (&code, value): (&u16, &TagValue)| image.tag(Tag::new(code, value.clone()));
+            let image = if index == 0 { tags.iter().fold(image, with_tag) } else { image.overview() };
             self.write_image(&mut writer, image, [*cols, *rows], values);
         }
         writer.finish().unwrap();

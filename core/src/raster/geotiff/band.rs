@@ -33,9 +33,7 @@ impl Band {
     pub fn new(file: &TiffFile, ifd: &Ifd, index: usize) -> Result<Self, Cause> {
         let (width, height) = (ifd.width(), ifd.height());
         if width > MAX_SIDE || height > MAX_SIDE {
-            return Err(format!(
-                "it is {width}x{height} pixels; the limit is {MAX_SIDE} a side"
-            ));
+            return Err(format!("it is {width}x{height} pixels; the limit is {MAX_SIDE} a side"));
         }
         let layout = ifd.raster_layout().map_err(|error| error.to_string())?;
         if !COMPRESSIONS.contains(&ifd.compression()) {
@@ -47,17 +45,11 @@ impl Band {
         }
         let (chunk_size, offsets, lengths) = match ifd.tile_width().zip(ifd.tile_height()) {
             Some(tile) => (tile.into(), ifd.tile_offsets(), ifd.tile_byte_counts()),
-            None => (
-                [width, ifd.rows_per_strip().min(height)],
-                ifd.strip_offsets(),
-                ifd.strip_byte_counts(),
-            ),
+            None => ([width, ifd.rows_per_strip().min(height)], ifd.strip_offsets(), ifd.strip_byte_counts()),
         };
         if chunk_size.iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
             let [cols, rows] = chunk_size;
-            return Err(format!(
-                "its blocks are {cols}x{rows} pixels; a side must be 1 to {MAX_SIDE}"
-            ));
+            return Err(format!("its blocks are {cols}x{rows} pixels; a side must be 1 to {MAX_SIDE}"));
         }
         let mut band = Self {
             ifd: ifd.clone(),
@@ -68,8 +60,7 @@ impl Band {
             offsets: Vec::new(),
         };
         if !band.is_in_plain_strips() && band.chunk_bytes() > MAX_CHUNK_BYTES {
-            let [needed, limit] =
-                [band.chunk_bytes(), MAX_CHUNK_BYTES].map(|bytes| bytes.div_ceil(1 << 20));
+            let [needed, limit] = [band.chunk_bytes(), MAX_CHUNK_BYTES].map(|bytes| bytes.div_ceil(1 << 20));
             return Err(format!(
                 "one of its blocks decodes to {needed} MiB; the limit is {limit} MiB, so save it with smaller tiles"
             ));
@@ -80,42 +71,26 @@ impl Band {
     }
 
     /// Returns the offsets of this band's chunks.
-    fn check_chunks(
-        &self,
-        offsets: &[u64],
-        lengths: &[u64],
-        file_bytes: u64,
-    ) -> Result<Vec<u64>, Cause> {
+    fn check_chunks(&self, offsets: &[u64], lengths: &[u64], file_bytes: u64) -> Result<Vec<u64>, Cause> {
         let per_plane = self.chunks().area();
         let planes = self.layout.samples_per_pixel / self.interleaved_bands();
         if offsets.len() != per_plane * planes || lengths.len() != offsets.len() {
             let (listed, needed) = (offsets.len().min(lengths.len()), per_plane * planes);
-            return Err(format!(
-                "it lists {listed} blocks, and its size needs {needed}"
-            ));
+            return Err(format!("it lists {listed} blocks, and its size needs {needed}"));
         }
         let first = self.index / self.interleaved_bands() * per_plane;
-        let chunks = self
-            .chunks()
-            .indices()
-            .zip(offsets.iter().zip(lengths).skip(first));
+        let chunks = self.chunks().indices().zip(offsets.iter().zip(lengths).skip(first));
         let checked = chunks.map(|(chunk, (&offset, &length))| {
             if offset == 0 || length == 0 {
                 return Ok(0);
             }
             let end = offset.saturating_add(length);
             if end > file_bytes {
-                return Err(format!(
-                    "the file is truncated: it has {file_bytes} bytes, and a block ends at {end}"
-                ));
+                return Err(format!("the file is truncated: it has {file_bytes} bytes, and a block ends at {end}"));
             }
-            let pixels = Window::of_tile(chunk, self.chunk_size)
-                .intersection(self.window())
-                .area();
+            let pixels = Window::of_tile(chunk, self.chunk_size).intersection(self.window()).area();
             if self.is_in_plain_strips() && length < pixels as u64 * self.pixel_bytes() {
-                return Err(format!(
-                    "a strip of {pixels} pixels has only {length} bytes"
-                ));
+                return Err(format!("a strip of {pixels} pixels has only {length} bytes"));
             }
             Ok(offset)
         });
@@ -147,13 +122,9 @@ impl Band {
 
     /// Whether any part of a row can be read straight from the file, however large its strip is.
     fn is_in_plain_strips(&self) -> bool {
-        let is_plain = self.ifd.compression() == UNCOMPRESSED
-            && self.layout.predictor == 1
-            && self.ifd.fill_order() == 1;
-        is_plain
-            && !self.ifd.is_tiled()
-            && !self.layout.is_bit_packed()
-            && self.interleaved_bands() == 1
+        let is_plain =
+            self.ifd.compression() == UNCOMPRESSED && self.layout.predictor == 1 && self.ifd.fill_order() == 1;
+        is_plain && !self.ifd.is_tiled() && !self.layout.is_bit_packed() && self.interleaved_bands() == 1
     }
 
     pub fn is_in_encoded_strips(&self) -> bool {
@@ -162,8 +133,7 @@ impl Band {
 
     /// Whether a decoded chunk serves more than one block, and so is worth keeping.
     pub fn chunks_outlast(&self, block_size: [i32; 2]) -> bool {
-        !self.is_in_plain_strips()
-            && (0..2).any(|axis| block_size[axis] % self.chunk_size[axis] != 0)
+        !self.is_in_plain_strips() && (0..2).any(|axis| block_size[axis] % self.chunk_size[axis] != 0)
     }
 
     fn sample_type(&self) -> (u16, u16) {
@@ -203,22 +173,13 @@ impl Band {
             self.read_plain_rows(file, window)?
         } else {
             let [col, row] = window.start.map(|index| index as usize);
-            file.read_band_window_bytes_from_ifd(
-                &self.ifd,
-                self.index,
-                row,
-                col,
-                window.height(),
-                window.width(),
-            )?
+            file.read_band_window_bytes_from_ifd(&self.ifd, self.index, row, col, window.height(), window.width())?
         };
         let mut values = self.convert(&bytes, nodata, scaling)?;
         for chunk in window.tiles(self.chunk_size).indices() {
             if self.offset_of(chunk) == 0 {
                 let absent = Window::of_tile(chunk, self.chunk_size).intersection(window);
-                window
-                    .rows_of(absent)
-                    .for_each(|row| values[row].fill(f32::NAN));
+                window.rows_of(absent).for_each(|row| values[row].fill(f32::NAN));
             }
         }
         Ok(Grid { window, values })
@@ -242,12 +203,7 @@ impl Band {
         Ok(bytes)
     }
 
-    fn convert(
-        &self,
-        bytes: &[u8],
-        nodata: Option<f64>,
-        scaling: Scaling,
-    ) -> Result<Vec<f32>, TiffError> {
+    fn convert(&self, bytes: &[u8], nodata: Option<f64>, scaling: Scaling) -> Result<Vec<f32>, TiffError> {
         // The tag is decimal text, so it matches a float only once it is rounded as the samples were.
         let nodata = nodata.map_or(f64::NAN, |nodata| match self.sample_type() {
             (FLOAT, 32) => f64::from(nodata as f32),
@@ -255,40 +211,28 @@ impl Band {
         });
         let height = |value: f64| {
             let height = value * scaling.scale + scaling.offset;
-            if value != nodata && height.abs() < MAX_HEIGHT_M {
-                height as f32
-            } else {
-                f32::NAN
-            }
+            if value != nodata && height.abs() < MAX_HEIGHT_M { height as f32 } else { f32::NAN }
         };
         macro_rules! heights {
             ($type:ty, $widen:expr) => {{
-                let samples = bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&sample| <$type>::from_ne_bytes(sample));
+                let samples = bytes.as_chunks().0.iter().map(|&sample| <$type>::from_ne_bytes(sample));
                 samples.map($widen).map(height).collect()
             }};
         }
-        Ok(
-            match (self.layout.sample_format, self.layout.bytes_per_sample) {
-                (FLOAT, 4) => heights!(f32, f64::from),
-                (FLOAT, 8) => heights!(f64, f64::from),
-                (SIGNED, 1) => heights!(i8, f64::from),
-                (SIGNED, 2) => heights!(i16, f64::from),
-                (SIGNED, 4) => heights!(i32, f64::from),
-                (SIGNED, 8) => heights!(i64, |value| value as f64),
-                (_, 1) => heights!(u8, f64::from),
-                (_, 2) => heights!(u16, f64::from),
-                (_, 4) => heights!(u32, f64::from),
-                (_, 8) => heights!(u64, |value| value as f64),
-                _ => {
-                    return Err(TiffError::UnsupportedBitsPerSample(
-                        self.layout.bits_per_sample,
-                    ));
-                }
-            },
-        )
+        Ok(match (self.layout.sample_format, self.layout.bytes_per_sample) {
+            (FLOAT, 4) => heights!(f32, f64::from),
+            (FLOAT, 8) => heights!(f64, f64::from),
+            (SIGNED, 1) => heights!(i8, f64::from),
+            (SIGNED, 2) => heights!(i16, f64::from),
+            (SIGNED, 4) => heights!(i32, f64::from),
+            (SIGNED, 8) => heights!(i64, |value| value as f64),
+            (_, 1) => heights!(u8, f64::from),
+            (_, 2) => heights!(u16, f64::from),
+            (_, 4) => heights!(u32, f64::from),
+            (_, 8) => heights!(u64, |value| value as f64),
+            _ => {
+                return Err(TiffError::UnsupportedBitsPerSample(self.layout.bits_per_sample));
+            }
+        })
     }
 }

@@ -15,16 +15,11 @@ pub(super) struct BandNotes {
 
 impl BandNotes {
     pub fn new(ifd: &Ifd) -> Result<Self, Cause> {
-        let metadata = text(ifd, TAG_METADATA)?
-            .map(roxmltree::Document::parse)
-            .transpose();
-        let metadata =
-            metadata.map_err(|error| format!("its GDAL metadata is not XML: {error}"))?;
+        let metadata = text(ifd, TAG_METADATA)?.map(roxmltree::Document::parse).transpose();
+        let metadata = metadata.map_err(|error| format!("its GDAL metadata is not XML: {error}"))?;
         let item = |role: &str| {
             let mut nodes = metadata.iter().flat_map(|document| document.descendants());
-            let item = nodes.find(|node| {
-                node.attribute("role") == Some(role) && node.attribute("sample") == Some("0")
-            });
+            let item = nodes.find(|node| node.attribute("role") == Some(role) && node.attribute("sample") == Some("0"));
             item?.text().map(str::trim).filter(|text| !text.is_empty())
         };
         let scaling = Scaling {
@@ -43,17 +38,11 @@ fn text(ifd: &Ifd, code: u16) -> Result<Option<&str>, Cause> {
     let Some(tag) = ifd.tag(code) else {
         return Ok(None);
     };
-    let text = tag
-        .value
-        .as_str()
-        .ok_or_else(|| format!("its tag {code} is not text"))?;
+    let text = tag.value.as_str().ok_or_else(|| format!("its tag {code} is not text"))?;
     Ok(Some(text.trim_end_matches('\0').trim()).filter(|text| !text.is_empty()))
 }
 
 fn number(name: &str, text: Option<&str>) -> Result<Option<f64>, Cause> {
-    let parse = |text: &str| {
-        text.parse()
-            .map_err(|_| format!("its {name} {text:?} is not a number"))
-    };
+    let parse = |text: &str| text.parse().map_err(|_| format!("its {name} {text:?} is not a number"));
     text.map(parse).transpose()
 }

@@ -55,9 +55,7 @@ pub(super) struct GeoTiff {
 
 impl GeoTiff {
     pub fn open(path: &Path) -> Result<Self> {
-        let metadata = path
-            .metadata()
-            .map_err(|error| Error::unreadable(path, error))?;
+        let metadata = path.metadata().map_err(|error| Error::unreadable(path, error))?;
         if !metadata.is_file() {
             return Err(Error::unreadable(path, "it is not a file"));
         }
@@ -78,30 +76,12 @@ impl GeoTiff {
             let cache_bytes = CHUNK_CACHE_BYTES.max(2 * largest);
             file = parse(&bytes, cache_bytes as usize).map_err(failed)?;
         }
-        Ok(Self {
-            path: path.into(),
-            file,
-            images,
-            header,
-            nodata,
-            large_chunk_turn: Mutex::new(()),
-        })
+        Ok(Self { path: path.into(), file, images, header, nodata, large_chunk_turn: Mutex::new(()) })
     }
 
-    fn read_band(
-        &self,
-        band: &Band,
-        window: Window,
-        nodata: Option<f64>,
-        scaling: Scaling,
-    ) -> Result<Grid> {
-        let is_large =
-            band.chunks_outlast(self.header.block_size) && band.chunk_bytes() > LARGE_CHUNK_BYTES;
-        let _turn = is_large.then(|| {
-            self.large_chunk_turn
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        });
+    fn read_band(&self, band: &Band, window: Window, nodata: Option<f64>, scaling: Scaling) -> Result<Grid> {
+        let is_large = band.chunks_outlast(self.header.block_size) && band.chunk_bytes() > LARGE_CHUNK_BYTES;
+        let _turn = is_large.then(|| self.large_chunk_turn.lock().unwrap_or_else(PoisonError::into_inner));
         let grid = band.read(&self.file, window, nodata, scaling);
         grid.map_err(|error| describe(&self.path, error))
     }
@@ -166,22 +146,15 @@ fn tag_number(ifd: &Ifd, code: u16) -> Option<u32> {
 fn find_images(file: &TiffFile) -> Result<Vec<Image>, Cause> {
     let (first, rest) = file.ifds().split_first().ok_or("it holds no image")?;
     check_is_elevation(first)?;
-    let kind = |ifd: &Ifd| {
-        tag_number(ifd, TAG_SUBFILE_TYPE).unwrap_or(0) & (SUBFILE_OVERVIEW | SUBFILE_MASK)
-    };
+    let kind = |ifd: &Ifd| tag_number(ifd, TAG_SUBFILE_TYPE).unwrap_or(0) & (SUBFILE_OVERVIEW | SUBFILE_MASK);
     // What follows a second page belongs to that page.
     let companions = || rest.iter().take_while(|ifd| kind(ifd) != 0);
     let image = |ifd: &Ifd| -> Result<Image, Cause> {
         let heights = Band::new(file, ifd, 0)?;
-        let same_size =
-            |other: &Ifd| (other.width(), other.height()) == (ifd.width(), ifd.height());
+        let same_size = |other: &Ifd| (other.width(), other.height()) == (ifd.width(), ifd.height());
         let mask = companions().find(|other| kind(other) & SUBFILE_MASK != 0 && same_size(other));
-        let mask = mask
-            .map(|mask| (mask, 0))
-            .or(alpha_band(ifd).map(|band| (ifd, band)));
-        let mask = mask
-            .map(|(ifd, band)| Band::new(file, ifd, band))
-            .transpose()?;
+        let mask = mask.map(|mask| (mask, 0)).or(alpha_band(ifd).map(|band| (ifd, band)));
+        let mask = mask.map(|(ifd, band)| Band::new(file, ifd, band)).transpose()?;
         Ok(Image { heights, mask })
     };
     let mut images = vec![image(first)?];
@@ -189,9 +162,7 @@ fn find_images(file: &TiffFile) -> Result<Vec<Image>, Cause> {
         // A thumbnail is marked as an overview too, and holds no heights.
         if check_is_elevation(ifd).is_ok() {
             let (overview, full) = (image(ifd)?, &images[0]);
-            if overview.heights.is_overview_of(&full.heights)
-                && overview.mask.is_some() == full.mask.is_some()
-            {
+            if overview.heights.is_overview_of(&full.heights) && overview.mask.is_some() == full.mask.is_some() {
                 images.push(overview);
             }
         }
@@ -201,27 +172,17 @@ fn find_images(file: &TiffFile) -> Result<Vec<Image>, Cause> {
 }
 
 fn alpha_band(ifd: &Ifd) -> Option<usize> {
-    let is_alpha = |extra: &ExtraSample| {
-        matches!(
-            extra,
-            ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha
-        )
-    };
+    let is_alpha = |extra: &ExtraSample| matches!(extra, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha);
     Some(1 + ifd.extra_samples().ok()?.iter().position(is_alpha)?)
 }
 
 fn check_is_elevation(ifd: &Ifd) -> Result<(), Cause> {
-    if ifd
-        .photometric_interpretation()
-        .is_some_and(|model| model > 1)
-    {
+    if ifd.photometric_interpretation().is_some_and(|model| model > 1) {
         return Err("it is a colour image; heights need a grey band".into());
     }
     match tag_number(ifd, TAG_ORIENTATION) {
         None | Some(1) => Ok(()),
-        Some(other) => Err(format!(
-            "its TIFF orientation is {other}; only 1 (top left) is read"
-        )),
+        Some(other) => Err(format!("its TIFF orientation is {other}; only 1 (top left) is read")),
     }
 }
 
@@ -243,12 +204,8 @@ fn read_header(path: &Path, images: &[Image]) -> Result<(Header, Option<f64>), C
     };
     let scaling = notes.scaling.or(keys.vertical_scaling());
     let to_metres = (scaling.is_some() || unit_m.is_some()).then(|| {
-        let (Scaling { scale, offset }, unit_m) =
-            (scaling.unwrap_or(Scaling::IDENTITY), unit_m.unwrap_or(1.0));
-        Scaling {
-            scale: scale * unit_m,
-            offset: offset * unit_m,
-        }
+        let (Scaling { scale, offset }, unit_m) = (scaling.unwrap_or(Scaling::IDENTITY), unit_m.unwrap_or(1.0));
+        Scaling { scale: scale * unit_m, offset: offset * unit_m }
     });
     if to_metres.is_some_and(|to| !to.scale.is_normal() || !to.offset.is_finite()) {
         return Err("its height scale is zero, or its scale or offset is not finite".into());
@@ -264,9 +221,7 @@ fn read_header(path: &Path, images: &[Image]) -> Result<(Header, Option<f64>), C
 }
 
 fn has_world_file(path: &Path) -> bool {
-    ["tfw", "TFW", "tifw", "wld"]
-        .iter()
-        .any(|extension| path.with_extension(extension).exists())
+    ["tfw", "TFW", "tifw", "wld"].iter().any(|extension| path.with_extension(extension).exists())
 }
 
 /// Overviews are built by quadrants. For compressed strips, blocks are made flat enough that the
@@ -274,17 +229,10 @@ fn has_world_file(path: &Path) -> bool {
 fn block_size(band: &Band) -> [i32; 2] {
     let [mut cols, mut rows] = SQUARE_BLOCK;
     let quadrant_bytes = |cols: i32, rows: i32| {
-        let blocks_across = (band.size[0] as u64)
-            .div_ceil(cols as u64)
-            .next_power_of_two();
-        (blocks_across * rows as u64).min(band.size[1] as u64)
-            * band.size[0] as u64
-            * band.pixel_bytes()
+        let blocks_across = (band.size[0] as u64).div_ceil(cols as u64).next_power_of_two();
+        (blocks_across * rows as u64).min(band.size[1] as u64) * band.size[0] as u64 * band.pixel_bytes()
     };
-    while band.is_in_encoded_strips()
-        && rows > FLATTEST_BLOCK_ROWS
-        && quadrant_bytes(cols, rows) > CHUNK_CACHE_BYTES
-    {
+    while band.is_in_encoded_strips() && rows > FLATTEST_BLOCK_ROWS && quadrant_bytes(cols, rows) > CHUNK_CACHE_BYTES {
         (cols, rows) = (cols * 2, rows / 2);
     }
     [cols, rows]

@@ -1,0 +1,42 @@
+//! What worlds share: the worker pool.
+
+mod selector;
+mod source;
+
+pub use selector::Selector;
+pub use source::{OpenOptions, open_world};
+
+use crate::Result;
+use crate::error::check_range;
+use crate::produce::Pool;
+use crate::stream::{StreamOptions, Streamer};
+use crate::world::World;
+use std::sync::Arc;
+
+/// Clones share the workers. They are joined when the last clone, streamer and selector has gone.
+#[derive(Clone)]
+pub struct Context {
+    pool: Arc<Pool>,
+}
+
+impl Context {
+    /// `None` leaves one core to the host's main thread.
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        let threads = threads
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 16)));
+        check_range("threads", threads, 1..=256)?;
+        Ok(Self { pool: Arc::new(Pool::new(threads)?) })
+    }
+
+    pub fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    pub fn streamer(&self, world: &World, options: StreamOptions) -> Result<Streamer> {
+        Streamer::new(world.clone(), self.pool.clone(), options)
+    }
+
+    pub fn selector(&self, world: &World) -> Selector {
+        Selector::new(world.clone(), self.pool.clone())
+    }
+}

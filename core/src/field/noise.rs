@@ -1,0 +1,86 @@
+//! One octave of 3D gradient noise, with its analytic gradient.
+//!
+//! After Perlin, "Improving Noise", with gradients taken straight from the bits of a hash.
+
+use super::cells::{Cells, Located, Matrix};
+use super::dual::Dual;
+use super::lanes::Lanes;
+
+/// No sample is larger than this. The root mean square is about 0.22.
+pub const NOISE_BOUND: f32 = 1.5;
+
+/// Corner gradients stay whole 32-bit integers until the end, which saves scaling each one.
+const GRADIENT_UNIT: f64 = 1.0 / (1u32 << 31) as f64;
+
+#[derive(Clone, Debug)]
+pub struct Noise {
+    pub cells: Cells,
+    to_body_gradient: Matrix,
+}
+
+impl Noise {
+    pub fn new(cells: Cells) -> Self {
+        Self { to_body_gradient: Matrix::new(cells.cells_per_m.transpose() * GRADIENT_UNIT), cells }
+    }
+
+    #[inline(always)]
+    pub fn at<L: Lanes>(&self, lanes: L, position: [L::U; 3]) -> Dual<L> {
+        let x = Axis::new(self.cells.locate(lanes, position, 0));
+        let y = Axis::new(self.cells.locate(lanes, position, 1));
+        let z = Axis::new(self.cells.locate(lanes, position, 2));
+        let near = face(lanes, &x, &y, z.hashes[0] ^ self.cells.seed, z.offsets[0]);
+        let far = face(lanes, &x, &y, z.hashes[1] ^ self.cells.seed, z.offsets[1]);
+        let noise = z.blend(2, near, far);
+        Dual { value: noise.value * GRADIENT_UNIT as f32, gradient: self.to_body_gradient.apply::<L>(noise.gradient) }
+    }
+}
+
+struct Axis<L: Lanes> {
+    hashes: [L::U; 2],
+    /// From the cell's two walls to the sample.
+    offsets: [L::F; 2],
+    fade: L::F,
+    fade_rate: L::F,
+}
+
+impl<L: Lanes> Axis<L> {
+    #[inline(always)]
+    fn new(Located { fraction: t, hashes }: Located<L>) -> Self {
+        let bell = t * (t - 1.0);
+        Self {
+            hashes,
+            offsets: [t, t - 1.0],
+            fade: t * t * t * (t * (t * 6.0 - 15.0) + 10.0),
+            fade_rate: bell * bell * 30.0,
+        }
+    }
+
+    #[inline(always)]
+    fn blend(&self, axis: usize, low: Dual<L>, high: Dual<L>) -> Dual<L> {
+        let step = high - low;
+        let mut blend = low + step.chain(step.value * self.fade, self.fade);
+        blend.gradient[axis] = blend.gradient[axis] + step.value * self.fade_rate;
+        blend
+    }
+}
+
+#[inline(always)]
+fn face<L: Lanes>(lanes: L, x: &Axis<L>, y: &Axis<L>, hash: L::U, dz: L::F) -> Dual<L> {
+    let low = edge(lanes, x, hash ^ y.hashes[0], y.offsets[0], dz);
+    let high = edge(lanes, x, hash ^ y.hashes[1], y.offsets[1], dz);
+    y.blend(1, low, high)
+}
+
+#[inline(always)]
+fn edge<L: Lanes>(lanes: L, x: &Axis<L>, hash: L::U, dy: L::F, dz: L::F) -> Dual<L> {
+    let low = corner(lanes, hash ^ x.hashes[0], [x.offsets[0], dy, dz]);
+    let high = corner(lanes, hash ^ x.hashes[1], [x.offsets[1], dy, dz]);
+    x.blend(0, low, high)
+}
+
+#[inline(always)]
+fn corner<L: Lanes>(lanes: L, hash: L::U, offset: [L::F; 3]) -> Dual<L> {
+    let bits = hash * 0x9e37_79b1;
+    let gradient = [lanes.to_float(bits), lanes.to_float(bits << 7), lanes.to_float(bits << 14)];
+    Dual { value: lanes.dot(gradient, offset), gradient }
+}

@@ -1,0 +1,57 @@
+//! The CPU workers. They are ours, not rayon's global pool, so that a host can unload the library.
+
+use super::{Job, Producer};
+use crate::{Error, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::thread::JoinHandle;
+
+pub struct Pool {
+    // Fields drop in order: the pool tells its threads to end, and then they are joined.
+    pool: ThreadPool,
+    _threads: Threads,
+}
+
+struct Threads(Vec<JoinHandle<()>>);
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        for thread in self.0.drain(..) {
+            // Jobs catch their own panics, so there is nothing to report.
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Pool {
+    pub fn new(threads: usize) -> Result<Self> {
+        let mut handles = Threads(Vec::new());
+        let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
+            let thread = std::thread::Builder::new().name(format!("facett-{}", worker.index()));
+            handles.0.push(thread.spawn(|| worker.run())?);
+            Ok(())
+        });
+        let pool = builder
+            .build()
+            .map_err(|cause| Error::Internal(format!("cannot start {threads} worker threads: {cause}")))?;
+        Ok(Self { pool, _threads: handles })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Runs `work` and waits for it. Rayon's parallel iterators inside it use these workers.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
+    }
+}
+
+impl Producer for Pool {
+    fn name(&self) -> &'static str {
+        "cpu"
+    }
+
+    fn submit(&self, job: Job) {
+        self.pool.spawn_fifo(|| job.run());
+    }
+}

@@ -1,0 +1,79 @@
+//! Answers about a world that need nothing loaded, from any thread.
+//!
+//! Places are map coordinates: longitude and latitude in degrees, or metres east and north on a plane.
+
+mod site;
+
+pub use site::site;
+
+use crate::field::{Band, Samples};
+use crate::geo::{BATCH, Foot, Grid};
+use crate::world::World;
+use crate::{Cancel, Result};
+use glam::{DVec3, Vec3};
+
+/// The field at one place.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Surface {
+    pub height_m: f32,
+    /// Body-fixed.
+    pub normal: Vec3,
+}
+
+/// The field's height, which is the bed under a sea.
+pub fn height(world: &World, place: [f64; 2]) -> Result<f64> {
+    let mut height_m = 0.0;
+    let foot = world.shape().foot_of_map(place)?;
+    world.field().sample(Band::FINEST, &[foot], &Cancel::default(), &mut |samples| height_m = samples.height_m[0])?;
+    Ok(height_m.into())
+}
+
+/// `height` of each place, many times faster than one by one.
+pub fn heights(world: &World, places: &[[f64; 2]]) -> Result<Vec<f64>> {
+    let mut heights_m = Vec::with_capacity(places.len());
+    sample(world, Band::FINEST, places, &mut |samples| {
+        heights_m.extend(samples.height_m.iter().copied().map(f64::from))
+    })?;
+    Ok(heights_m)
+}
+
+/// The field at each place, without the detail that is finer than `band`.
+pub fn surfaces(world: &World, band: Band, places: &[[f64; 2]]) -> Result<Vec<Surface>> {
+    let mut surfaces = Vec::with_capacity(places.len());
+    sample(world, band, places, &mut |Samples { height_m, normal: [x, y, z], .. }| {
+        surfaces.extend(
+            (0..height_m.len()).map(|i| Surface { height_m: height_m[i], normal: Vec3::new(x[i], y[i], z[i]) }),
+        );
+    })?;
+    Ok(surfaces)
+}
+
+fn sample(world: &World, band: Band, places: &[[f64; 2]], take: &mut dyn FnMut(Samples)) -> Result<()> {
+    let cancel = Cancel::default();
+    places.chunks(32 * BATCH).try_for_each(|places| {
+        let feet: Vec<Foot> = places.iter().map(|&place| world.shape().foot_of_map(place)).collect::<Result<_>>()?;
+        world.field().sample(band, &feet, &cancel, take)
+    })
+}
+
+/// The height of the deepest level's triangles, or of the sea above them: what to stand on.
+pub fn ground_height(world: &World, foot: &Foot) -> Result<f64> {
+    let (shape, grid) = (world.shape(), Grid::default());
+    let lattice = shape.lattice_of_foot(foot);
+    let tile = shape.tile_at(lattice.round().as_ivec3(), world.deepest_level(grid));
+    let ([u, v, _], cells) = (tile.axes(), grid.tile_cells());
+    let within = (lattice - tile.lattice_point(0, 0, 1).as_dvec3()) * (cells as f64 / f64::from(tile.span()));
+    let [i, j] = [within[u], within[v]].map(|along| (along as usize).min(cells - 1));
+    let side_corner = if within[u] - i as f64 >= within[v] - j as f64 { (i + 1, j) } else { (i, j + 1) };
+    let feet =
+        [(i, j), side_corner, (i + 1, j + 1)].map(|(i, j)| shape.foot_of_lattice(tile.lattice_point(i, j, cells)));
+
+    let mut corners = [DVec3::ZERO; 3];
+    world.field().sample(Band::FINEST, &feet, &Cancel::default(), &mut |samples| {
+        corners = [0, 1, 2].map(|k| feet[k].raised(world.afloat(samples.height_m[k]).into()) - foot.point);
+    })?;
+    let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+    let height_m = corners[0].dot(normal) / foot.up.dot(normal);
+    // On the very edge of a plane the triangle may have no area.
+    Ok(if height_m.is_finite() { height_m } else { corners[0].dot(foot.up) })
+}

@@ -1,0 +1,44 @@
+//! What a streamer hands its host.
+
+use crate::Error;
+use crate::geo::TileId;
+use crate::select::{Selection, Slot};
+use crate::world::World;
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// Has the shape, palette and sea level, even while there are no patches.
+    pub world: World,
+    /// `View::focal_px` of the first view.
+    pub focal_px: f64,
+    /// Has no patches until the roots are in.
+    pub selection: Selection,
+    /// The height of the ground under the first eye, as well as the resident tiles know it.
+    pub ground_height_m: f32,
+    /// Tiles to upload before drawing. None of these slots is also in `left`.
+    pub arrived: Vec<(Slot, TileId)>,
+    pub left: Vec<(Slot, TileId)>,
+    pub stats: Stats,
+    /// Why a wanted tile could not be made. The ground stays coarser there, and the tile is retried.
+    pub error: Option<Error>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stats {
+    /// Every wanted tile has arrived and faded in.
+    pub is_settled: bool,
+    /// False if this frame held the last selection, so a host has nothing to change.
+    pub has_selected: bool,
+    /// Resident.
+    pub tiles: u32,
+    pub cache_bytes: u64,
+    /// Tiles being made or waiting for their upload.
+    pub pending: u32,
+    /// Tiles that the views want now and lack.
+    pub starved: u32,
+    pub producer: &'static str,
+    /// Totals since the streamer was made.
+    pub selections: u64,
+    pub requested: u64,
+    pub evicted: u64,
+}

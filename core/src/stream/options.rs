@@ -1,0 +1,57 @@
+//! How a streamer spends memory and time.
+
+use crate::Result;
+use crate::error::check_range;
+use crate::select::SelectOptions;
+use crate::tile::Tile;
+
+/// The roots, and room for a few more.
+const MIN_SLOTS: u64 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StreamOptions {
+    pub select: SelectOptions,
+    /// The most memory that resident tiles take. When it is short, the ground gets coarser.
+    pub cache_bytes: u64,
+    /// Tiles are also fetched for where each eye will be this much later.
+    pub look_ahead_s: f64,
+    /// How long a late tile takes to morph in.
+    pub fade_s: f64,
+    pub requests_per_frame: u32,
+    pub uploads_per_frame: u32,
+}
+
+impl Default for StreamOptions {
+    fn default() -> Self {
+        Self {
+            select: SelectOptions::default(),
+            cache_bytes: 256 << 20,
+            look_ahead_s: 2.0,
+            fade_s: 0.5,
+            requests_per_frame: 24,
+            uploads_per_frame: 24,
+        }
+    }
+}
+
+impl StreamOptions {
+    pub fn check(&self) -> Result<()> {
+        self.select.check()?;
+        check_range("cache_bytes", self.cache_bytes, MIN_SLOTS * Tile::bytes(self.select.grid) as u64..=1 << 40)?;
+        check_range("look_ahead_s", self.look_ahead_s, 0.0..=60.0)?;
+        check_range("fade_s", self.fade_s, 0.0..=60.0)?;
+        check_range("requests_per_frame", self.requests_per_frame, 1..=65_536)?;
+        check_range("uploads_per_frame", self.uploads_per_frame, 1..=65_536)
+    }
+
+    /// Every slot is below this, so it is the size of a host's atlas.
+    pub fn slot_count(&self) -> usize {
+        (self.cache_bytes / Tile::bytes(self.select.grid) as u64) as usize
+    }
+
+    /// A selection gets three quarters of the slots. The rest let a tile arrive before the one that
+    /// it displaces has faded out.
+    pub(super) fn tile_limit(&self) -> usize {
+        self.slot_count() * 3 / 4
+    }
+}

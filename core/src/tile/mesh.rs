@@ -1,0 +1,179 @@
+//! The morph, and per-patch vertex buffers that stay watertight in f32.
+//!
+//! Positions and anchors are rounded to power-of-two grids, so `position + (anchor - origin)` is the
+//! same real number, and rounds to the same float, in every patch that shares the vertex.
+
+use super::Tile;
+use crate::geo::{Foot, Grid, Shape, TileId};
+use glam::{DVec3, Vec3};
+
+/// A corner weight that shows a patch's own vertices in full.
+pub const FULL_WEIGHT: u16 = 1 << 14;
+
+/// How much of its own position vertex `(i, j)` of a patch shows. Corner weights go by quadrant
+/// number. The sum is in integers, so that neighbours agree exactly along an edge.
+#[inline]
+pub fn morph_weight(weights: [u16; 4], [i, j]: [usize; 2], grid: Grid) -> f32 {
+    let cells = grid.patch_cells();
+    let row = |low: u16, high: u16| usize::from(low) * (cells - i) + usize::from(high) * i;
+    let sum = row(weights[0], weights[1]) * (cells - j) + row(weights[2], weights[3]) * j;
+    sum as f32 / (usize::from(FULL_WEIGHT) * cells * cells) as f32
+}
+
+/// The two vertices of the parent tile whose midpoint a tile's vertex morphs to. On the border both
+/// are the lower one: an odd vertex slides onto its neighbour, and leaves no T-junction.
+#[inline]
+pub fn morph_sources(tile: TileId, [i, j]: [usize; 2], grid: Grid) -> [[usize; 2]; 2] {
+    let cells = grid.tile_cells();
+    let [i, j] = [i + cells * (tile.x as usize & 1), j + cells * (tile.y as usize & 1)];
+    let up = usize::from(i & (cells - 1) != 0 && j & (cells - 1) != 0);
+    [[i / 2, j / 2], [(i + up) / 2, (j + up) / 2]]
+}
+
+/// The triangles of every patch, anticlockwise from above in right-handed axes.
+pub fn patch_indices(grid: Grid) -> Vec<u16> {
+    let (cells, side) = (grid.patch_cells() as u16, grid.patch_cells() as u16 + 1);
+    let corners = (0..cells).flat_map(|j| (0..cells).map(move |i| j * side + i));
+    corners.flat_map(|k| [k, k + 1, k + side + 1, k, k + side + 1, k + side]).collect()
+}
+
+fn power_of_two_above(value: f64) -> f64 {
+    libm::scalbn(1.0, libm::ilogb(value) + 1)
+}
+
+fn snap(position: DVec3, step: f64) -> DVec3 {
+    // Adding this pushes the bits below `step` off the end of an f64.
+    let rounder = step * (3u64 << 51) as f64;
+    (position + rounder) - rounder
+}
+
+fn anchor_step_m(shape: &Shape) -> f64 {
+    power_of_two_above(shape.radius_m()) / f64::from(1 << 22)
+}
+
+/// The point that a tile's vertices are measured from.
+pub fn tile_anchor(shape: &Shape, centre: &Foot, [low_m, high_m]: [f32; 2]) -> DVec3 {
+    snap(centre.raised(f64::from(low_m + high_m) / 2.0), anchor_step_m(shape))
+}
+
+/// A point near `eye` from which the offset to every anchor is exact in f32.
+pub fn snap_origin(shape: &Shape, eye: DVec3) -> DVec3 {
+    snap(eye.clamp_length_max(2.0 * shape.radius_m()), anchor_step_m(shape))
+}
+
+/// What a host uploads once for a patch. `target` values are those at a morph weight of 0.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Vertex {
+    /// Metres from the patch's anchor, along the body's axes.
+    pub position: [f32; 3],
+    pub target_position: [f32; 3],
+    pub normal: [f32; 3],
+    pub target_normal: [f32; 3],
+    /// The field's height, which is the bed under a sea.
+    pub height_m: f32,
+    pub target_height_m: f32,
+    /// The vertex's place in the patch, along u and v, for `morph_weight`.
+    pub cell: [u16; 2],
+}
+
+impl Vertex {
+    /// The position that a host draws, given `offset`, the anchor less the frame's origin.
+    #[inline]
+    pub fn morphed(&self, offset: Vec3, weights: [u16; 4], grid: Grid) -> Vec3 {
+        let weight = morph_weight(weights, self.cell.map(usize::from), grid);
+        (Vec3::from(self.position) + offset) * weight + (Vec3::from(self.target_position) + offset) * (1.0 - weight)
+    }
+}
+
+/// One quadrant of a tile, with the tile that it morphs to. A root is its own parent.
+#[derive(Clone, Copy)]
+pub struct PatchMesh<'a> {
+    pub shape: &'a Shape,
+    pub tile: &'a Tile,
+    pub parent: &'a Tile,
+    pub quadrant: usize,
+}
+
+impl PatchMesh<'_> {
+    pub fn vertex_count(grid: Grid) -> usize {
+        (grid.patch_cells() + 1).pow(2)
+    }
+
+    /// Where in the patch each vertex of its buffer lies. Mirrored faces are transposed, so that
+    /// one index buffer winds every patch the same way.
+    pub fn cells(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let (side, mirrored) = (self.tile.grid.patch_cells() + 1, self.tile.id.is_mirrored());
+        (0..side).flat_map(move |row| (0..side).map(move |column| if mirrored { [row, column] } else { [column, row] }))
+    }
+
+    /// The tile's vertex at a place in the patch.
+    #[inline]
+    pub fn tile_vertex(&self, [i, j]: [usize; 2]) -> [usize; 2] {
+        let cells = self.tile.grid.patch_cells();
+        [i + cells * (self.quadrant & 1), j + cells * (self.quadrant >> 1)]
+    }
+
+    /// The vertices of `parent` that a place in the patch morphs to.
+    #[inline]
+    pub fn sources(&self, cell: [usize; 2]) -> [[usize; 2]; 2] {
+        let vertex = self.tile_vertex(cell);
+        if self.tile.id.level == 0 { [vertex; 2] } else { morph_sources(self.tile.id, vertex, self.tile.grid) }
+    }
+
+    /// A function from a place in the patch to its exact position and its exact morph target.
+    pub fn exact(&self) -> impl Fn([usize; 2]) -> [DVec3; 2] {
+        let place = self.placer();
+        move |cell| {
+            let [own, low, high] = place(cell);
+            [own, (low + high) * 0.5]
+        }
+    }
+
+    /// Fills `out`, which has `vertex_count` entries.
+    pub fn write_vertices(&self, anchor: DVec3, out: &mut [Vertex]) {
+        // An f32 holds 2^24 steps, so a cliff may stand 64 tile sizes from the anchor.
+        let step = |tile: &Tile| power_of_two_above(self.shape.cell_m(tile.id.level, 1 << 18));
+        let (own_step, parent_step) = (step(self.tile), step(self.parent));
+        let place = self.placer();
+        for (vertex, cell) in out.iter_mut().zip(self.cells()) {
+            let [own, low, high] = place(cell);
+            let (normal, height_m) = self.tile.shading(self.tile_vertex(cell));
+            let [a, b] = self.sources(cell).map(|source| self.parent.shading(source));
+            *vertex = Vertex {
+                position: (snap(own, own_step) - anchor).as_vec3().into(),
+                target_position: ((snap(low, parent_step) + snap(high, parent_step)) * 0.5 - anchor).as_vec3().into(),
+                normal: normal.into(),
+                target_normal: ((a.0 + b.0) * 0.5).into(),
+                height_m,
+                target_height_m: (a.1 + b.1) * 0.5,
+                cell: cell.map(|index| index as u16),
+            };
+        }
+    }
+
+    /// A function from a place in the patch to its position and those of its two sources.
+    fn placer(&self) -> impl Fn([usize; 2]) -> [DVec3; 3] {
+        let (id, grid) = (self.tile.id, self.tile.grid);
+        let first = self.tile_vertex([0, 0]);
+        let unwarped: Vec<DVec3> = (0..=grid.patch_cells())
+            .map(|k| id.lattice_point(first[0] + k, first[1] + k, grid.tile_cells()))
+            .map(|point| DVec3::from_array([0, 1, 2].map(|axis| self.shape.unwarp(axis, point[axis]))))
+            .collect();
+        let v = id.axes()[1];
+        let foot = move |[i, j]: [usize; 2]| {
+            let mut point = unwarped[i];
+            point[v] = unwarped[j][v];
+            self.shape.foot_of_unwarped(point)
+        };
+        let (first_source, spread) = (self.sources([0, 0])[0], if id.level == 0 { 1 } else { 2 });
+        move |cell| {
+            let own = foot(cell).raised(self.tile.height_m(self.tile_vertex(cell)).into());
+            let [low, high] = self.sources(cell).map(|source| {
+                let under = [0, 1].map(|axis| (source[axis] - first_source[axis]) * spread);
+                foot(under).raised(self.parent.height_m(source).into())
+            });
+            [own, low, high]
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! What selection needs to know of a tile: its heights' bounds, and whether it is the detail floor.
+
+use super::Channel;
+use crate::Result;
+use crate::field::Band;
+use crate::geo::Grid;
+use crate::world::World;
+
+/// Refining stops where all finer levels together would move the ground by less than this.
+pub const DETAIL_FLOOR_M: f32 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// The least and greatest vertex height in each of 4 by 4 blocks, by row. A block is a quarter
+    /// of a patch, and all that one patch of a child can morph to.
+    pub blocks_m: [[[f32; 2]; 4]; 4],
+    /// Refining this tile buys nothing.
+    pub is_final: bool,
+}
+
+/// The least bounds that hold both.
+#[inline]
+fn span([low, high]: [f32; 2], other: [f32; 2]) -> [f32; 2] {
+    [lesser(low, other[0]), greater(high, other[1])]
+}
+
+// Unlike `f32::min` and `max`, these are one instruction each.
+#[inline]
+fn lesser(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+#[inline]
+fn greater(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
+const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
+
+impl Summary {
+    pub(super) fn new(grid: Grid, heights_m: &[f32], is_final: bool) -> Self {
+        let (side, block) = (Channel::Height.side(grid), grid.tile_cells() / 4);
+        let bounds = |column: usize, row: usize| {
+            let rows = heights_m.chunks(side).skip(row * block).take(block + 1);
+            rows.flat_map(|row| &row[column * block..][..=block]).fold(EMPTY, |bounds, &h| span(bounds, [h, h]))
+        };
+        Self { blocks_m: std::array::from_fn(|row| std::array::from_fn(|column| bounds(column, row))), is_final }
+    }
+
+    /// Bounds on one patch at any morph. `parent` comes with the quadrant of it that this tile is.
+    pub fn patch_heights_m(&self, quadrant: usize, parent: Option<(&Summary, usize)>) -> [f32; 2] {
+        let (column, row) = (quadrant & 1, quadrant >> 1);
+        let own = (0..4).fold(EMPTY, |bounds, k| span(bounds, self.blocks_m[2 * row + k / 2][2 * column + k % 2]));
+        parent
+            .map_or(own, |(parent, place)| span(own, parent.blocks_m[2 * (place >> 1) + row][2 * (place & 1) + column]))
+    }
+
+    pub fn heights_m(&self) -> [f32; 2] {
+        self.blocks_m.as_flattened().iter().fold(EMPTY, |bounds, &block| span(bounds, block))
+    }
+}
+
+/// Whether the tile's triangles already lie within the floor of the full field.
+///
+/// Three things can lie between them. Curvature is known. The bend of this band is measured, at the
+/// shading samples between the vertices. Finer bands are bounded, not sampled, so nothing can hide
+/// between samples. `data_m` may read the file, so it is asked last.
+pub(super) fn is_final(
+    world: &World,
+    band: Band,
+    side: usize,
+    field_m: &[f32],
+    unresolved_m: &[f32],
+    data_m: impl FnOnce() -> Result<f32>,
+) -> Result<bool> {
+    if world.shape().sag_m(band.cell_m) >= f64::from(DETAIL_FLOOR_M) {
+        return Ok(false);
+    }
+    let depth_at = |sea_level_m: f32| {
+        field_m.iter().zip(unresolved_m).map(move |(height_m, more_m)| sea_level_m - height_m - more_m)
+    };
+    let is_submerged =
+        world.sea_level_m().is_some_and(|sea_level_m| depth_at(sea_level_m).all(|depth_m| depth_m > 0.0));
+    if !is_submerged && unresolved_m.iter().any(|&more_m| more_m >= DETAIL_FLOOR_M) {
+        return Ok(false);
+    }
+    // Each further halving of a smooth surface adds a quarter of the last.
+    let bend_m = greatest_bend_m(side, field_m) * 4.0 / 3.0;
+    let on_land_m = DETAIL_FLOOR_M - unresolved_m.iter().copied().fold(0.0, greater);
+    let at_sea_m = world.sea_level_m().map_or(0.0, |sea_level_m| depth_at(sea_level_m).fold(f32::INFINITY, lesser));
+    let room_m = greater(on_land_m, at_sea_m) - bend_m;
+    Ok(room_m > 0.0 && data_m()? < room_m)
+}
+
+/// How far any shading sample lies from the triangle edge that it halves.
+fn greatest_bend_m(side: usize, field_m: &[f32]) -> f32 {
+    let mut bend_m = 0.0;
+    for j in 0..side {
+        for i in 0..side {
+            let (here, step) = (j * side + i, (j & 1) * side + (i & 1));
+            bend_m = greater(bend_m, (field_m[here] - 0.5 * (field_m[here - step] + field_m[here + step])).abs());
+        }
+    }
+    bend_m
+}
