@@ -2,12 +2,21 @@
 
 use super::Preset;
 use crate::{Error, Result};
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const FORMAT: i64 = 1;
 const MAX_FILE_BYTES: u64 = 16 << 20;
+/// What serde calls the types of the keys, and what the author of a world file would.
+const TYPE_NAMES: [(&str, &str); 5] = [
+    ("f64", "a number"),
+    ("i64", "a whole number"),
+    ("u32", "a whole number from 0"),
+    ("u64", "a whole number from 0"),
+    ("a sequence", "a list in square brackets"),
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +31,7 @@ pub struct Description {
     pub sea: Option<bool>,
     pub sea_level_m: Option<f64>,
     /// Map coordinates of the place where a scene starts.
+    #[serde(default, deserialize_with = "numbers")]
     pub site: Option<[f64; 2]>,
     pub shape: Option<ShapeDescription>,
     pub elevation: Option<ElevationDescription>,
@@ -32,21 +42,25 @@ pub struct Description {
 
 /// Exactly one of the three is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [shape] table")]
 pub struct ShapeDescription {
     pub radius_m: Option<f64>,
+    #[serde(default, deserialize_with = "numbers")]
     pub radii_m: Option<[f64; 3]>,
+    #[serde(default, deserialize_with = "numbers")]
     pub size_m: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "an [elevation] table")]
 pub struct ElevationDescription {
+    #[serde(deserialize_with = "file_name")]
     pub file: PathBuf,
     /// Adds the preset's features below the file's resolution.
     #[serde(default)]
     pub detail: bool,
     pub vertical_scale: Option<f64>,
+    #[serde(default, deserialize_with = "numbers")]
     pub height_range_m: Option<[f64; 2]>,
     pub spacing_m: Option<f64>,
 }
@@ -67,9 +81,11 @@ impl Description {
         if read.map_err(|cause| Error::unreadable(path, cause))? as u64 > MAX_FILE_BYTES {
             return Err(Error::malformed(path, "larger than the limit of 16 MiB for a world file"));
         }
-        let text =
-            String::from_utf8(bytes).map_err(|cause| Error::malformed(path, format!("not UTF-8 text ({cause})")))?;
-        Self::parse(&text, path)
+        let text = str::from_utf8(&bytes).map_err(|cause| {
+            let line = line_number(&bytes, cause.valid_up_to());
+            Error::malformed(path, format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+        })?;
+        Self::parse(text, path)
     }
 
     /// `path` names the text in errors, and files are found relative to it.
@@ -78,36 +94,66 @@ impl Description {
         struct Header {
             format: Option<i64>,
         }
-        let located = |error: toml::de::Error| {
-            let start = error.span().map_or(0, |span| span.start);
-            let number = text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-            let line: String = text.lines().nth(number).unwrap_or_default().trim().chars().take(80).collect();
-            Error::malformed(
-                path,
-                format!("line {} ({line}): {}", number + 1, error.message().trim().replace('\n', "; ")),
-            )
-        };
+        // TOML forbids the lone CR that some editors end lines with.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let located = |error| Error::malformed(path, explain(&text, &error));
         // A later format has keys that this one lacks, and its number is the better message.
-        match toml::from_str::<Header>(text).map_err(located)?.format {
+        match toml::from_str::<Header>(&text).map_err(located)?.format {
             Some(FORMAT) => {}
             Some(other) => {
-                return Err(Error::malformed(
-                    path,
-                    format!("format is {other}; this version of facett reads format {FORMAT}"),
-                ));
+                let cause = format!("format is {other}; this version of facett reads format {FORMAT}");
+                return Err(Error::malformed(path, cause));
             }
             None => {
-                return Err(Error::malformed(
-                    path,
-                    format!("format is missing; start the file with `format = {FORMAT}`"),
-                ));
+                let cause = format!("format is missing; start the file with `format = {FORMAT}`");
+                return Err(Error::malformed(path, cause));
             }
         }
-        let mut description: Self = toml::from_str(text).map_err(located)?;
+        let mut description: Self = toml::from_str(&text).map_err(located)?;
         if let (Some(elevation), Some(folder)) = (&mut description.elevation, path.parent()) {
-            // A world saved on Windows opens everywhere.
-            elevation.file = folder.join(elevation.file.to_string_lossy().replace('\\', "/"));
+            elevation.file = folder.join(&elevation.file);
         }
         Ok(description)
     }
+}
+
+/// Reads a list of exactly `N` numbers. Left to itself, TOML would drop any after the `N`th.
+fn numbers<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result<Option<[f64; N]>, D::Error> {
+    let wrong_count = |list: Vec<f64>| D::Error::custom(format!("expected {N} numbers, found {}", list.len()));
+    Vec::deserialize(deserializer)?.try_into().map(Some).map_err(wrong_count)
+}
+
+fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    // In double quotes, the `\t` of `maps\tokyo.tif` is a tab.
+    if name.trim().is_empty() || name.contains(char::is_control) {
+        return Err(D::Error::custom("expected the name of a file"));
+    }
+    // A world saved on Windows opens everywhere.
+    Ok(name.replace('\\', "/").into())
+}
+
+fn line_number(text: &[u8], offset: usize) -> usize {
+    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
+/// The line, the cause and, where the line shows it, the way out.
+fn explain(text: &str, error: &toml::de::Error) -> String {
+    let number = line_number(text.as_bytes(), error.span().map_or(0, |span| span.start));
+    let line = text.lines().nth(number - 1).unwrap_or_default();
+    let setting = line.split('#').next().unwrap_or_default();
+    let hint = if setting.contains('\\') && setting.contains('"') {
+        "; write paths with / or in single quotes"
+    } else if setting.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "; the line holds a special space, so retype its spaces"
+    } else if setting.contains(['“', '”', '‘', '’']) {
+        "; use straight quotes"
+    } else {
+        ""
+    };
+    let cause = TYPE_NAMES.iter().fold(error.message().trim().replace('\n', "; "), |cause, (rust, plain)| {
+        cause.replace(&format!("expected {rust}"), &format!("expected {plain}"))
+    });
+    let shown: String = line.trim().chars().take(80).collect();
+    format!("line {number} ({shown}): {cause}{hint}")
 }
