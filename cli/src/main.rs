@@ -1,1 +1,73 @@
-fn main() {}
+//! The `facett` command.
+
+mod arguments;
+mod descend;
+mod height;
+mod info;
+mod map;
+mod output;
+mod survey;
+
+use arguments::Setup;
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+const USAGE_ERROR: u8 = 2;
+
+/// Inspects, measures and draws the worlds of the facett terrain engine.
+#[derive(Parser)]
+#[command(name = "facett", version, arg_required_else_help = false)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: arguments::Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Describe a world and its elevation file
+    Info(info::Arguments),
+    /// Add the height to each point of a CSV file
+    Height(height::Arguments),
+    /// Fly from orbit to 2 m with no display, and print the counters
+    Descend(descend::Arguments),
+    /// Draw a shaded-relief map as a PNG file
+    Map(map::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::try_parse() {
+        Ok(cli) => run(&cli),
+        Err(error) if error.use_stderr() => {
+            output::tell(format_args!("error: {}", usage_problem(&error)));
+            return ExitCode::from(USAGE_ERROR);
+        }
+        Err(help) => help.print().map_err(output::failure),
+    };
+    match result {
+        Err(error) if !error.is::<output::ReaderLeft>() => {
+            output::tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(Cli { command, shared }: &Cli) -> anyhow::Result<()> {
+    match command {
+        Command::Info(arguments) => info::run(&Setup::open(&arguments.world, shared)?),
+        Command::Height(arguments) => height::run(&Setup::open(&arguments.world, shared)?, arguments),
+        Command::Descend(arguments) => descend::run(&Setup::open(&arguments.world, shared)?, arguments),
+        Command::Map(arguments) => map::run(&Setup::open(&arguments.world, shared)?, arguments),
+    }
+}
+
+/// The cause and any tip from clap's message, without the usage text that follows them.
+fn usage_problem(error: &clap::Error) -> String {
+    let message = error.to_string();
+    let paragraphs = message.trim_start_matches("error: ").split("\n\n");
+    let causes = paragraphs.take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"));
+    let causes: Vec<String> = causes.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    format!("{} (see --help)", causes.join("; "))
+}

@@ -1,0 +1,139 @@
+//! `facett height`: the height at each point of a CSV file.
+
+mod columns;
+mod lines;
+mod number;
+mod printer;
+mod table;
+
+use crate::arguments::{Setup, WorldArgument};
+use crate::output;
+use anyhow::{Context as _, Result, anyhow};
+use columns::{Columns, Pair};
+use facett::{World, query};
+use number::{DecimalMark, Number, Readings};
+use printer::Printer;
+use rayon::prelude::*;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use table::{Row, Table, quoted};
+
+/// Points that one worker takes at a time.
+const CHUNK: usize = 512;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub world: WorldArgument,
+    /// A file with the columns lon,lat or x,y or col,row; - reads standard input
+    #[arg(long, value_name = "FILE.csv")]
+    points: PathBuf,
+    /// The columns to use when the file has several pairs [default: the first that suits the world]
+    #[arg(long, value_name = "PAIR", ignore_case = true)]
+    columns: Option<Pair>,
+    /// The decimal mark, for a file whose values leave it open, as 1,234 does
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+}
+
+struct Point {
+    row: Row,
+    /// As the file gives it.
+    position: [Number; 2],
+    /// In map coordinates.
+    place: [f64; 2],
+}
+
+pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
+    let is_stdin = arguments.points == Path::new("-");
+    let name = || if is_stdin { "standard input".into() } else { arguments.points.display().to_string() };
+    let bytes = if is_stdin { Box::new(io::stdin()) } else { open(&arguments.points).with_context(name)? };
+    let mut table = Table::open(bytes).with_context(name)?;
+    let columns = Columns::choose(&table.header.cells, arguments.columns, &setup.world)
+        .with_context(|| format!("{}: line {}", name(), table.header.line))?;
+    let mut printer = Printer::new(&table.header, columns, setup.json).with_context(name)?;
+    let mut locator = Locator {
+        world: &setup.world,
+        columns,
+        stated: arguments.decimal,
+        separator: table.separator,
+        seen: Vec::new(),
+    };
+    loop {
+        let rows = table.next_batch().with_context(name)?;
+        if rows.is_empty() {
+            break;
+        }
+        let points = setup.in_pool(|| locator.locate(rows)).with_context(name)?;
+        printer.add(&points, &setup.in_pool(|| heights_m(&setup.world, &points))?).with_context(name)?;
+        printer.flush()?;
+    }
+    printer.finish()?;
+    if arguments.columns.is_none() && Pair::all_in(&table.header.cells).len() > 1 {
+        output::tell(format_args!("note: {}: used the columns {}; --columns chooses others", name(), columns.pair));
+    }
+    Ok(())
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    let file = File::open(path)?;
+    // Rows that scroll past show progress already, and a bar would be mixed in with them.
+    if io::stdout().is_terminal() {
+        return Ok(Box::new(file));
+    }
+    Ok(Box::new(output::progress_bar("Measuring", file.metadata()?.len()).wrap_read(file)))
+}
+
+fn heights_m(world: &World, points: &[Point]) -> facett::Result<Vec<f64>> {
+    let measure = |points: &[Point]| query::heights(world, &points.iter().map(|point| point.place).collect::<Vec<_>>());
+    Ok(points.par_chunks(CHUNK).map(measure).collect::<facett::Result<Vec<_>>>()?.concat())
+}
+
+/// Turns rows into points on a world.
+struct Locator<'a> {
+    world: &'a World,
+    columns: Columns,
+    stated: Option<DecimalMark>,
+    separator: u8,
+    /// The decimal marks that the positions so far have proved.
+    seen: Vec<DecimalMark>,
+}
+
+impl Locator<'_> {
+    fn locate(&mut self, rows: Vec<Row>) -> Result<Vec<Point>> {
+        let Columns { pair, indices } = self.columns;
+        let read = |row: &Row, axis| Readings::of(&String::from_utf8_lossy(&row.cells[indices[axis]]), pair, axis);
+        let readings: Vec<[Readings; 2]> = rows.par_iter().map(|row| [read(row, 0), read(row, 1)]).collect();
+        for mark in readings.as_flattened().iter().filter_map(Readings::evidence) {
+            if !self.seen.contains(&mark) {
+                self.seen.push(mark);
+            }
+        }
+        // Gathered whole before any error is taken, so that the one reported is the first.
+        let points: Vec<_> = rows.into_par_iter().zip(readings).map(|(row, pair)| self.point(row, pair)).collect();
+        points.into_iter().collect()
+    }
+
+    fn point(&self, row: Row, [first, second]: [Readings; 2]) -> Result<Point> {
+        let Columns { pair, indices } = self.columns;
+        let resolve = |readings: Readings, axis: usize| {
+            let cell = &row.cells[indices[axis]];
+            readings
+                .resolve(self.decimal_mark(cell))
+                .map_err(|cause| anyhow!("line {}: {} is {}, {cause}", row.line, pair.names()[axis], quoted(cell)))
+        };
+        let position = [resolve(first, 0)?, resolve(second, 1)?];
+        let place = pair.place(self.world, position.each_ref().map(|number| number.value));
+        Ok(Point { place: place.with_context(|| format!("line {}", row.line))?, position, row })
+    }
+
+    fn decimal_mark(&self, cell: &[u8]) -> Option<DecimalMark> {
+        self.stated.or(match self.seen[..] {
+            [mark] => Some(mark),
+            // Where the comma is the decimal mark, spreadsheets separate with something else.
+            [] if self.separator == b',' && !cell.contains(&b',') => Some(DecimalMark::Point),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,35 @@
+use crate::geotiff_writer::GeoTiff;
+use crate::run::{facett, file, sample};
+use serde_json::json;
+
+#[test]
+fn info_describes_a_file_and_counts_its_voids() {
+    let tiff = GeoTiff::new([60, 40], |col, row| if col == 3 { -999 } else { 10 + row as i16 });
+    let info = facett("info", tiff.nodata("-999").projected(30.0).write(), "--json").json();
+    assert_eq!((&info["shape"], &info["size_m"]), (&json!("plane"), &json!([1800.0, 1200.0])));
+    let file = &info["file"];
+    assert_eq!((&file["size_px"], &file["pixel_m"]), (&json!([60, 40]), &json!([30.0, 30.0])));
+    assert_eq!((&file["height_range_m"], &file["voids"]), (&json!([10.0, 49.0]), &json!(40)));
+}
+
+#[test]
+fn info_measures_a_generated_world_with_its_seed() {
+    let [first, second] = ["--json", "--json --seed 5"].map(|options| facett("info", "earthlike", options).json());
+    assert_eq!((&first["seed"], &second["seed"]), (&json!(0), &json!(5)));
+    assert!(first["height_range_m"][0].as_f64() < first["height_range_m"][1].as_f64());
+    assert_ne!(first["height_range_m"], second["height_range_m"]);
+}
+
+#[test]
+fn every_sample_world_opens_without_a_notice() {
+    for (name, shape) in [("earth", "ellipsoid"), ("moon", "sphere"), ("asteroid", "ellipsoid"), ("island", "plane")] {
+        let run = facett("info", sample(name), "");
+        assert!(run.text().lines().next().unwrap().ends_with(shape) && run.stderr.is_empty(), "{name}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_notice_goes_to_stderr_and_leaves_the_json_whole() {
+    let run = facett("info", file(".facett", "format = 1\nterrain_version = 0\npreset = 'moonlike'"), "--json");
+    assert!(run.json().is_object() && run.stderr.contains("terrain version 0"), "{}", run.stderr);
+}

@@ -1,0 +1,12 @@
+//! The `facett` command, run as a user runs it.
+
+mod bad_input;
+mod descend;
+#[path = "../../../core/tests/geotiff_writer/mod.rs"]
+mod geotiff_writer;
+mod height;
+mod info;
+mod map;
+mod points_files;
+mod real_data;
+mod run;
