@@ -1,1 +1,16 @@
+//! The Godot addon. It converts and forwards; every decision about terrain is the core's.
 
+mod convert;
+mod draw;
+mod ground;
+mod nodes;
+mod scene;
+mod world;
+
+use godot::prelude::*;
+
+struct Facett;
+
+// SAFETY: the entry point is declared once, and registers only this crate's classes.
+#[gdextension]
+unsafe impl ExtensionLibrary for Facett {}

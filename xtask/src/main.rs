@@ -1,1 +1,83 @@
-fn main() {}
+//! `cargo xtask`: everything that takes more than one cargo command.
+
+mod addon;
+mod godot;
+mod shell;
+mod suite;
+
+use anyhow::Result;
+use clap::Parser;
+use godot::Godot;
+use shell::{cargo, root, run, target_dir};
+use std::process::ExitCode;
+use std::time::Duration;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Flies from orbit to the ground in Godot. With no display, it writes screenshots
+    Demo {
+        /// Write screenshots even if there is a display
+        #[arg(long)]
+        screenshots: bool,
+        /// forward_plus, mobile or gl_compatibility
+        #[arg(long, default_value = "forward_plus")]
+        renderer: String,
+    },
+    /// Runs the Rust, C and Godot tests
+    Test {
+        /// Run only the Godot tests whose name or renderer contains this
+        #[arg(long, value_name = "NAME")]
+        godot: Option<String>,
+    },
+    /// Prints each speed and memory figure beside its target
+    Bench {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Builds godot-addon/addons/facett/, ready to copy into a project
+    Addon,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Demo { screenshots, renderer } => demo(screenshots, &renderer),
+        Task::Test { godot } => suite::run_all(godot.as_deref()),
+        Task::Bench { json } => bench(json),
+        Task::Addon => addon::build().map(|folder| println!("{}", folder.display())),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn demo(screenshots: bool, renderer: &str) -> Result<()> {
+    let (godot, project) = (Godot::find()?, root().join("samples/godot"));
+    addon::install_in(&project)?;
+    let mut command = godot.drawing(&project, renderer)?;
+    if godot::has_display() && !screenshots {
+        return run(&mut command);
+    }
+    let folder = target_dir().join("demo");
+    std::fs::create_dir_all(&folder)?;
+    shell::run_within(command.args(["--", "--screenshots"]).arg(folder), Duration::from_secs(1800))
+}
+
+fn bench(json: bool) -> Result<()> {
+    let mut bench = cargo(&["run", "--quiet", "--release", "--package", "facett-bench", "--"]);
+    bench.args(json.then_some("--json"));
+    let project = root().join("tests/godot");
+    // The other rows still run without Godot, and its rows say that they did not.
+    match Godot::find().and_then(|godot| godot.drawing(&project, "forward_plus")) {
+        Ok(command) => {
+            addon::install_in(&project)?;
+            bench.arg("--").arg(command.get_program()).args(command.get_args()).args(["--script", "bench.gd"]);
+        }
+        Err(error) => eprintln!("{error:#}"),
+    }
+    run(&mut bench)
+}

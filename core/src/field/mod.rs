@@ -12,6 +12,7 @@ mod lanes;
 mod noise;
 mod recipe;
 
+pub use cells::Dice;
 pub use elevation::Elevation;
 pub use lanes::SimdLevel;
 pub use recipe::{FINEST_CELL_M, Recipe};

@@ -123,11 +123,15 @@ impl World {
 
     /// What a user should be told about this world, though it opened.
     pub fn notice(&self) -> Option<String> {
-        let saved =
-            self.description().terrain_version.filter(|&saved| saved != TERRAIN_VERSION && self.is_generated())?;
-        Some(format!(
-            "this world was saved with terrain version {saved} and opens with version {TERRAIN_VERSION}, so its generated ground has moved"
-        ))
+        self.notice_for(self.description().terrain_version?)
+    }
+
+    /// The notice for a world that a host saved with terrain version `saved`.
+    pub fn notice_for(&self, saved: u32) -> Option<String> {
+        let moved = "so its generated ground has moved";
+        (saved != TERRAIN_VERSION && self.is_generated()).then(|| {
+            format!("this world was saved with terrain version {saved} and opens with version {TERRAIN_VERSION}, {moved}")
+        })
     }
 
     /// Whether both are the same snapshot.

@@ -1,0 +1,55 @@
+//! One texture array a channel, one layer a slot.
+
+use super::image;
+use facett::Grid;
+use facett::select::Slot;
+use facett::tile::{Channel, ChannelFormat, Tile};
+use godot::classes::image::Format;
+use godot::classes::rendering_device::Limit;
+use godot::classes::{Image, RenderingServer, Texture2DArray};
+use godot::prelude::*;
+
+/// What every desktop driver allows. Compatibility has no way to ask.
+const USUAL_LAYER_LIMIT: usize = 2048;
+
+pub fn atlas_layer_limit() -> usize {
+    static LIMIT: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+    *LIMIT.get_or_init(|| {
+        let device = RenderingServer::singleton().get_rendering_device();
+        let limit = device.map(|device| device.limit_get(Limit::MAX_TEXTURE_ARRAY_LAYERS) as usize);
+        limit.map_or(USUAL_LAYER_LIMIT, |limit| limit.min(USUAL_LAYER_LIMIT))
+    })
+}
+
+pub struct Atlas {
+    pub grid: Grid,
+    pub slots: usize,
+    pub textures: Vec<(Channel, Gd<Texture2DArray>)>,
+}
+
+impl Atlas {
+    pub fn new(grid: Grid, slots: usize) -> Self {
+        let texture = |channel: Channel| {
+            let blank = layer(channel, grid, &vec![0; channel.bytes(grid)]);
+            let mut texture = Texture2DArray::new_gd();
+            texture.create_from_images(&std::iter::repeat_n(blank, slots).collect());
+            (channel, texture)
+        };
+        Self { grid, slots, textures: Channel::ALL.map(texture).into() }
+    }
+
+    pub fn upload(&mut self, slot: Slot, tile: &Tile) {
+        for (channel, texture) in &mut self.textures {
+            // A render thread may still hold the last image, so each upload has its own.
+            texture.update_layer(&layer(*channel, self.grid, tile.channel(*channel)), slot as i32);
+        }
+    }
+}
+
+fn layer(channel: Channel, grid: Grid, bytes: &[u8]) -> Gd<Image> {
+    let format = match channel.format() {
+        ChannelFormat::R32Float => Format::RF,
+        ChannelFormat::Rgba16Float => Format::RGBAH,
+    };
+    image(channel.side(grid), channel.side(grid), format, bytes)
+}

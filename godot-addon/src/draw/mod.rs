@@ -1,0 +1,200 @@
+//! Draws frames: one instanced grid over a tile atlas, and a second instance for shadow casters.
+
+mod atlas;
+mod grain;
+mod material;
+
+pub use atlas::atlas_layer_limit;
+pub use material::DebugView;
+
+use atlas::Atlas;
+use facett::tile::patch_indices;
+use facett::{Grid, Patch, Streamer};
+use glam::DAffine3;
+use godot::classes::image::Format;
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::multi_mesh::TransformFormat;
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::{ArrayMesh, Image, ImageTexture, MultiMesh, RenderingServer};
+use godot::obj::EngineEnum;
+use godot::prelude::*;
+use material::Material;
+
+const TEXELS_PER_PATCH: usize = 3;
+const PATCH_ROW_TEXELS: usize = 256 * TEXELS_PER_PATCH;
+
+/// The settings of a node that only change how it is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Appearance {
+    pub scenario: Rid,
+    pub is_visible: bool,
+    pub casts_shadows: bool,
+    pub layers: u32,
+    pub debug_view: DebugView,
+}
+
+pub struct Renderer {
+    // Instances go first, before the resources that they use.
+    visible: Instances,
+    casters: Instances,
+    material: Material,
+    atlas: Atlas,
+    patches: Gd<ImageTexture>,
+    records: Vec<[[f32; 4]; TEXELS_PER_PATCH]>,
+    appearance: Option<Appearance>,
+    body_to_scene: Option<DAffine3>,
+}
+
+impl Renderer {
+    pub fn new(grid: Grid, slots: usize) -> Self {
+        let (atlas, patches) = (Atlas::new(grid, slots), ImageTexture::new_gd());
+        let material = Material::new(grid, &atlas, &patches);
+        Self {
+            visible: Instances::new(grid, 0.0, &material),
+            casters: Instances::new(grid, 1.0, &material),
+            material,
+            atlas,
+            patches,
+            records: Vec::new(),
+            appearance: None,
+            body_to_scene: None,
+        }
+    }
+
+    pub fn fits(&self, grid: Grid, slots: usize) -> bool {
+        self.atlas.grid == grid && self.atlas.slots == slots
+    }
+
+    pub fn set_appearance(&mut self, appearance: Appearance) {
+        if self.appearance.replace(appearance) == Some(appearance) {
+            return;
+        }
+        let shadows = if appearance.casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
+        self.visible.show(&appearance, appearance.is_visible, shadows);
+        self.casters.show(
+            &appearance,
+            appearance.is_visible && appearance.casts_shadows,
+            ShadowCastingSetting::SHADOWS_ONLY,
+        );
+        self.material.set_debug_view(appearance.debug_view);
+    }
+
+    /// Takes over the streamer's newest frame.
+    pub fn upload(&mut self, streamer: &Streamer) {
+        let frame = streamer.frame();
+        for &(slot, _) in &frame.arrived {
+            streamer.tile(slot).into_iter().for_each(|tile| self.atlas.upload(slot, tile));
+        }
+        if frame.stats.has_selected {
+            self.set_patches(&frame.selection.patches);
+            self.material.set_world(&frame.world);
+            self.body_to_scene = None;
+        }
+    }
+
+    /// Aims the vertex function at the eye, if the selection or the scene's frame has changed.
+    pub fn place(&mut self, streamer: &Streamer, eye: glam::DVec3, body_to_scene: DAffine3) {
+        if self.body_to_scene.replace(body_to_scene) != Some(body_to_scene) {
+            self.material.set_anchor(streamer.frame(), eye, body_to_scene);
+        }
+    }
+
+    pub fn set_patches(&mut self, patches: &[Patch]) {
+        let (visible, casters) =
+            (patches.iter().filter(|patch| patch.is_visible), patches.iter().filter(|patch| !patch.is_visible));
+        self.records.clear();
+        self.records.extend(visible.map(record));
+        let first_caster = self.records.len();
+        self.records.extend(casters.map(record));
+        self.visible.set_count(first_caster);
+        self.casters.set_count(patches.len() - first_caster);
+        self.material.set_first_caster(first_caster);
+
+        // Instance data would do, but Compatibility rounds it to half floats.
+        let per_row = PATCH_ROW_TEXELS / TEXELS_PER_PATCH;
+        let old_rows = self.patches.get_height() as usize;
+        let rows = patches.len().div_ceil(per_row).next_multiple_of(4).max(old_rows).max(4);
+        self.records.resize(rows * per_row, Default::default());
+        let image = image(PATCH_ROW_TEXELS, rows, Format::RGBAF, bytemuck::cast_slice(&self.records));
+        if rows == old_rows {
+            self.patches.update(&image);
+        } else {
+            self.patches.set_image(&image);
+        }
+    }
+}
+
+/// Every value is a whole number below 2^24, which a float holds exactly.
+fn record(patch: &Patch) -> [[f32; 4]; TEXELS_PER_PATCH] {
+    let packed = u32::from(patch.tile.level) | u32::from(patch.tile.face) << 5 | u32::from(patch.quadrant) << 8;
+    [[patch.tile.x, patch.tile.y, packed, patch.slot], [patch.parent_slot, 0, 0, 0], patch.weights.map(u32::from)]
+        .map(|texel| texel.map(|value| value as f32))
+}
+
+fn image(width: usize, height: usize, format: Format, bytes: &[u8]) -> Gd<Image> {
+    Image::create_from_data(width as i32, height as i32, false, format, &PackedByteArray::from(bytes))
+        .expect("the bytes fit the size and format")
+}
+
+/// Copies of the grid. Their transforms are all the identity, as the shader places them.
+struct Instances {
+    instance: Rid,
+    multimesh: Gd<MultiMesh>,
+    capacity: usize,
+}
+
+impl Instances {
+    /// `list` goes into every vertex's z, and tells the shader which patches these are.
+    fn new(grid: Grid, list: f32, material: &Material) -> Self {
+        let side = grid.patch_cells() + 1;
+        let vertices: PackedVector3Array =
+            (0..side * side).map(|k| Vector3::new((k % side) as f32, (k / side) as f32, list)).collect();
+        // Godot's front faces are clockwise.
+        let indices: PackedInt32Array = patch_indices(grid)
+            .chunks(3)
+            .flat_map(|corners| [corners[0], corners[2], corners[1]])
+            .map(i32::from)
+            .collect();
+        let mut arrays = VarArray::new();
+        arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+        arrays.set(ArrayType::VERTEX.ord() as usize, &vertices.to_variant());
+        arrays.set(ArrayType::INDEX.ord() as usize, &indices.to_variant());
+        let mut mesh = ArrayMesh::new_gd();
+        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+        mesh.surface_set_material(0, material.resource());
+
+        let mut multimesh = MultiMesh::new_gd();
+        multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
+        multimesh.set_mesh(&mesh);
+        // The core has culled already, and Godot must not: the ground may lie past the far plane.
+        multimesh.set_custom_aabb(Aabb::new(Vector3::splat(-1e9), Vector3::splat(2e9)));
+        let mut server = RenderingServer::singleton();
+        let instance = server.instance_create();
+        server.instance_set_base(instance, multimesh.get_rid());
+        Self { instance, multimesh, capacity: 0 }
+    }
+
+    fn show(&mut self, appearance: &Appearance, is_visible: bool, shadows: ShadowCastingSetting) {
+        let mut server = RenderingServer::singleton();
+        server.instance_set_scenario(self.instance, appearance.scenario);
+        server.instance_set_visible(self.instance, is_visible);
+        server.instance_set_layer_mask(self.instance, appearance.layers);
+        server.instance_geometry_set_cast_shadows_setting(self.instance, shadows);
+    }
+
+    fn set_count(&mut self, count: usize) {
+        if count > self.capacity {
+            const IDENTITY: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+            self.capacity = count.next_power_of_two().max(2048);
+            self.multimesh.set_instance_count(self.capacity as i32);
+            self.multimesh.set_buffer(&PackedFloat32Array::from(IDENTITY.repeat(self.capacity)));
+        }
+        self.multimesh.set_visible_instance_count(count as i32);
+    }
+}
+
+impl Drop for Instances {
+    fn drop(&mut self) {
+        RenderingServer::singleton().free_rid(self.instance);
+    }
+}

@@ -1,0 +1,318 @@
+//! What `FacettPlanet` and `FacettTerrain` both are: a world, streamed for a camera and drawn.
+
+use crate::convert::{BODY_TO_GODOT, exact, exact_transform, rigid, rounded};
+use crate::draw::{Appearance, Renderer, atlas_layer_limit};
+use crate::scene::{Member, SceneFrame, Sight, needs_depth_range};
+use facett::geo::Foot;
+use facett::tile::Tile;
+use facett::{Context, Error, Patch, Result, Selector, Shape, StreamOptions, Streamer, World, query};
+use glam::{DAffine3, DVec3};
+use godot::classes::{Camera3D, DisplayServer};
+use godot::prelude::*;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+/// Where a body sits relative to its node. A region always has its centre and datum at the node.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seat {
+    /// The world's site is at the node, with +Y up and -Z north.
+    Surface,
+    /// The body's centre is this far from the node, with +Y north.
+    Centre(DVec3),
+}
+
+/// All grounds share one pool of workers. It is joined when the last of them goes.
+fn shared_context() -> Result<Arc<Context>> {
+    static SHARED: Mutex<Weak<Context>> = Mutex::new(Weak::new());
+    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    let context = shared.upgrade().map_or_else(|| Context::new(None).map(Arc::new), Ok)?;
+    *shared = Arc::downgrade(&context);
+    Ok(context)
+}
+
+#[derive(Default)]
+pub struct Ground {
+    // Dropped in this order: the jobs are cancelled before the workers are joined.
+    streamer: Option<Streamer>,
+    selector: Option<Selector>,
+    context: Option<Arc<Context>>,
+    renderer: Option<Renderer>,
+    frame: Option<SceneFrame>,
+    world: Option<World>,
+    seat: Option<(Seat, DAffine3)>,
+    /// The scene's frame when this world arrived, so that a site starts at the origin of that time.
+    arrival: DAffine3,
+    body_to_space: DAffine3,
+    /// What the last step saw.
+    stepped: Option<(Sight, DAffine3)>,
+    reach_m: f64,
+    was_settled: bool,
+    error: Option<Error>,
+}
+
+impl Ground {
+    pub fn frame(&self) -> Option<SceneFrame> {
+        self.frame.clone()
+    }
+
+    pub fn enter(&mut self, scenario: Rid) {
+        self.frame = Some(SceneFrame::of(scenario));
+        self.seat = None;
+    }
+
+    /// Stops all work and frees the tiles. The scene's frame is kept for a node that comes back.
+    pub fn exit(&mut self, node: InstanceId) {
+        self.frame.iter().for_each(|frame| frame.leave(node));
+        (self.streamer, self.renderer, self.stepped, self.was_settled) = (None, None, None, false);
+    }
+
+    /// Prints an error once, however many frames it lasts.
+    pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
+        result
+            .map_err(|error| {
+                if self.error.as_ref() != Some(&error) {
+                    godot_error!("facett: {error}");
+                }
+                self.error = Some(error);
+            })
+            .ok()
+    }
+
+    /// Follows the node's world and place. A world that does not open leaves nothing to draw.
+    pub fn sync(&mut self, node: &Gd<Node3D>, world: Result<World>, seat: Seat) -> Result<()> {
+        let world = world.inspect_err(|_| {
+            self.world = None;
+            self.exit(node.instance_id());
+        })?;
+        if !self.world.as_ref().is_some_and(|old| old.is(&world)) {
+            self.streamer.iter_mut().for_each(|streamer| streamer.set_world(world.clone()));
+            self.renderer.iter_mut().for_each(|renderer| renderer.set_patches(&[]));
+            (self.world, self.selector, self.seat, self.stepped, self.error) =
+                (Some(world.clone()), None, None, None, None);
+        }
+        let Some(frame) = self.frame.as_ref().filter(|_| node.is_inside_tree()) else { return Ok(()) };
+        let body_to_node = match self.seat {
+            Some((old, body_to_node)) if old == seat => body_to_node,
+            _ => {
+                let stays_put = matches!(seat, Seat::Centre(_)) && !world.shape().is_plane();
+                self.arrival = if stays_put { DAffine3::IDENTITY } else { frame.space_to_scene().inverse() };
+                self.seat.insert((seat, body_to_node(&world, seat)?)).1
+            }
+        };
+        self.body_to_space = self.arrival * exact_transform(node.get_global_transform()) * body_to_node;
+        frame.join(
+            node.instance_id(),
+            Member { shape: *world.shape(), body_to_space: self.body_to_space, is_upright: self.is_upright() },
+        );
+        Ok(())
+    }
+
+    pub fn is_upright(&self) -> bool {
+        matches!(self.seat, Some((Seat::Surface, _)))
+            && self.world.as_ref().is_some_and(|world| !world.shape().is_plane())
+    }
+
+    fn world(&self) -> Result<&World> {
+        self.world
+            .as_ref()
+            .ok_or_else(|| self.error.clone().unwrap_or(Error::invalid("world", "not open", "one that opens")))
+    }
+
+    fn body_to_scene(&self) -> DAffine3 {
+        self.frame.as_ref().map(SceneFrame::space_to_scene).unwrap_or_default() * self.body_to_space
+    }
+
+    fn context(&mut self) -> Result<Arc<Context>> {
+        let context = self.context.take().map_or_else(shared_context, Ok)?;
+        Ok(self.context.insert(context).clone())
+    }
+
+    /// Whether the camera or the ground has moved since the last step.
+    pub fn is_stale(&self, camera: &Gd<Camera3D>) -> bool {
+        self.stepped
+            .is_some_and(|stepped| Sight::of(camera).is_some_and(|sight| (sight, self.body_to_scene()) != stepped))
+    }
+
+    /// Streams and draws one frame. Returns whether the ground has just settled.
+    pub fn step(
+        &mut self,
+        node: InstanceId,
+        camera: &Gd<Camera3D>,
+        mut options: StreamOptions,
+        appearance: Appearance,
+        dt_s: f64,
+    ) -> Result<bool> {
+        let Some(sight) = Sight::of(camera) else { return Ok(false) };
+        let body_to_scene = self.body_to_scene();
+        self.stepped = Some((sight, body_to_scene));
+        options.cache_bytes = options.cache_bytes.min((atlas_layer_limit() * Tile::bytes(options.select.grid)) as u64);
+        self.prepare(options)?;
+        let Some(streamer) = &mut self.streamer else { return Ok(false) };
+        let view = sight.view(&body_to_scene);
+        self.renderer.iter_mut().for_each(|renderer| renderer.set_appearance(appearance));
+        let frame = streamer.update(&[view], dt_s)?;
+        let (is_settled, failure) = (frame.stats.is_settled, frame.error.clone());
+        if frame.stats.has_selected {
+            let farthest = |patch: &Patch| patch.centre.distance(view.eye) + patch.radius_m;
+            self.reach_m =
+                frame.selection.patches.iter().map(farthest).fold(0.0, f64::max) * body_to_scene.x_axis.length();
+        }
+        if let (Some(renderer), Some(scene)) = (&mut self.renderer, &self.frame) {
+            renderer.upload(streamer);
+            renderer.place(streamer, view.eye, body_to_scene);
+            scene.fit_depth_range(
+                node,
+                (appearance.is_visible && needs_depth_range(&view)).then_some((camera, self.reach_m)),
+            );
+            self.stepped = Sight::of(camera).map(|sight| (sight, body_to_scene));
+        }
+        let was_settled = std::mem::replace(&mut self.was_settled, is_settled);
+        failure.map_or(Ok(()), Err)?;
+        self.error = None;
+        Ok(is_settled && !was_settled)
+    }
+
+    /// Makes the streamer and the renderer, or brings them in line with the options.
+    fn prepare(&mut self, options: StreamOptions) -> Result<()> {
+        if self.streamer.as_ref().is_some_and(|streamer| *streamer.options() == options) {
+            return Ok(());
+        }
+        options.check()?;
+        let (grid, slots) = (options.select.grid, options.slot_count());
+        let keeps_tiles = self.renderer.as_ref().is_none_or(|renderer| renderer.fits(grid, slots));
+        if let Some(streamer) = self.streamer.as_mut().filter(|_| keeps_tiles) {
+            return streamer.set_options(options);
+        }
+        self.streamer = Some(self.context()?.streamer(self.world()?, options)?);
+        self.renderer = (DisplayServer::singleton().get_name() != "headless").then(|| Renderer::new(grid, slots));
+        Ok(())
+    }
+
+    pub fn is_settled(&mut self, camera: Option<Gd<Camera3D>>) -> bool {
+        let view = camera.as_ref().and_then(Sight::of).map(|sight| sight.view(&self.body_to_scene()));
+        let is_settled =
+            view.zip(self.streamer.as_ref()).is_some_and(|(view, streamer)| streamer.is_settled_for(&[view]));
+        // A caller that is told no will wait for the signal, even if nothing turns out to be missing.
+        self.was_settled &= is_settled;
+        is_settled
+    }
+
+    /// Godot's z runs south.
+    fn map_place(&self, a: f64, b: f64) -> Result<[f64; 2]> {
+        Ok(if self.world()?.shape().is_plane() { [a, -b] } else { [a, b] })
+    }
+
+    pub fn height_at(&self, a: f64, b: f64) -> Result<f64> {
+        query::height(self.world()?, self.map_place(a, b)?)
+    }
+
+    pub fn site(&self) -> Result<Vector2> {
+        let [a, b] = query::site(self.world()?)?;
+        Ok(Vector2::from_array(self.map_place(a, b)?.map(|value| value as f32)))
+    }
+
+    /// Upright and facing north, in the scene.
+    pub fn pose_at(&self, a: f64, b: f64, above_ground_m: f64) -> Result<DAffine3> {
+        if !above_ground_m.is_finite() {
+            return Err(Error::invalid("above_ground_m", above_ground_m, "finite"));
+        }
+        let world = self.world()?;
+        let foot = world.shape().foot_of_map(self.map_place(a, b)?)?;
+        Ok(rigid(
+            self.body_to_scene() * standing(world.shape(), &foot, query::ground_height(world, &foot)? + above_ground_m),
+        ))
+    }
+
+    pub fn locate(&self, position: Vector3) -> Result<VarDictionary> {
+        let (world, body_to_scene) = (self.world()?, self.body_to_scene());
+        if !position.is_finite() {
+            return Err(Error::invalid("position", position, "finite"));
+        }
+        let (foot, height_m) = world.shape().project(body_to_scene.inverse().transform_point3(exact(position)));
+        let [a, b] = world.shape().map_of_foot(&foot);
+        let mut place = if world.shape().is_plane() {
+            vdict! { "x" => a, "z" => -b }
+        } else {
+            vdict! { "lon" => a, "lat" => b }
+        };
+        place.set("height_m", height_m);
+        place.set("above_ground_m", height_m - query::ground_height(world, &foot)?);
+        place.set("up", rounded(body_to_scene.transform_vector3(foot.up).normalize()));
+        Ok(place)
+    }
+
+    pub fn radius_m(&self) -> Result<f64> {
+        Ok(self.world()?.shape().radius_m())
+    }
+
+    pub fn select(&mut self, camera: Option<Gd<Camera3D>>, options: &StreamOptions) -> Result<Array<VarDictionary>> {
+        let sight = camera
+            .as_ref()
+            .and_then(Sight::of)
+            .ok_or_else(|| Error::invalid("camera", "null or outside the tree", "in the scene tree"))?;
+        let body_to_scene = self.body_to_scene();
+        let selector = match self.selector.take() {
+            Some(selector) => selector,
+            None => self.context()?.selector(self.world()?),
+        };
+        let selection = self.selector.insert(selector).select(&[sight.view(&body_to_scene)], &options.select)?;
+        Ok(selection.patches.iter().map(|patch| describe(patch, &body_to_scene)).collect())
+    }
+
+    pub fn stats(&self) -> VarDictionary {
+        let frame = self.streamer.as_ref().map(Streamer::frame);
+        let (stats, chosen) = frame.map(|frame| (frame.stats, frame.selection.stats)).unwrap_or_default();
+        vdict! {
+            "settled" => stats.is_settled,
+            "selected" => stats.has_selected,
+            "coarsened" => chosen.is_coarsened,
+            "patches" => chosen.patches,
+            "shadow_patches" => chosen.shadow_patches,
+            "triangles" => chosen.triangles as i64,
+            "level" => chosen.level,
+            "finest_cell_m" => chosen.finest_cell_m,
+            "visited" => chosen.visited,
+            "culled" => chosen.culled,
+            "tiles" => stats.tiles,
+            "cache_bytes" => stats.cache_bytes as i64,
+            "pending" => stats.pending,
+            "starved" => stats.starved,
+            "selections" => stats.selections as i64,
+            "requested" => stats.requested as i64,
+            "evicted" => stats.evicted as i64,
+            "producer" => stats.producer,
+            "error" => self.error.as_ref().map(Error::to_string).unwrap_or_default(),
+        }
+    }
+}
+
+/// The body-fixed pose of a Godot node that stands upright and faces north.
+fn standing(shape: &Shape, foot: &Foot, height_m: f64) -> DAffine3 {
+    DAffine3::from_mat3_translation(foot.east_north_up(shape) * BODY_TO_GODOT.transpose(), foot.raised(height_m))
+}
+
+fn body_to_node(world: &World, seat: Seat) -> Result<DAffine3> {
+    match seat {
+        _ if world.shape().is_plane() => Ok(DAffine3::from_mat3(BODY_TO_GODOT)),
+        Seat::Centre(centre) => Ok(DAffine3::from_mat3_translation(BODY_TO_GODOT, centre)),
+        Seat::Surface => {
+            let foot = world.shape().foot_of_map(query::site(world)?)?;
+            Ok(standing(world.shape(), &foot, query::ground_height(world, &foot)?).inverse())
+        }
+    }
+}
+
+fn describe(patch: &Patch, body_to_scene: &DAffine3) -> VarDictionary {
+    let weights = patch.weights.map(|weight| f32::from(weight) / f32::from(facett::tile::FULL_WEIGHT));
+    vdict! {
+        "id" => patch.id() as i64,
+        "face" => patch.tile.face,
+        "level" => patch.tile.level,
+        "x" => patch.tile.x,
+        "y" => patch.tile.y,
+        "quadrant" => patch.quadrant,
+        "visible" => patch.is_visible,
+        "centre" => rounded(body_to_scene.transform_point3(patch.centre)),
+        "radius_m" => patch.radius_m,
+        "weights" => Vector4::from_array(weights),
+    }
+}

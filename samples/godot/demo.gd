@@ -1,0 +1,111 @@
+extends Node3D
+## Flies from orbit to the ground on each world in turn, until the player takes over.
+
+const Air := preload("res://air.gd")
+const FlyCamera := preload("res://fly_camera.gd")
+const Hud := preload("res://hud.gd")
+
+const WORLDS: Array[Dictionary] = [
+	{"name": "earth", "source": "res://../worlds/earth.facett", "has_air": true},
+	{"name": "moon", "source": "moonlike", "has_air": false},
+	{"name": "earthlike", "source": "earthlike", "has_air": true},
+]
+const DESCENT_S := 36.0
+const PAUSE_S := 4.0
+const EYE_HEIGHT_M := 2.0
+const SCREENSHOT_ALTITUDES_M := {"orbit": INF, "400km": 4e5, "10km": 1e4, "300m": 300.0, "2m": 2.0}
+
+var _world_index := 0
+var _site := Vector2.ZERO
+var _is_touring := true
+var _elapsed_s := 0.0
+
+@onready var _planet: FacettPlanet = $Planet
+@onready var _camera: FlyCamera = $Camera
+@onready var _sun: DirectionalLight3D = $Sun
+@onready var _air: Air = $Air
+@onready var _hud: Hud = $Hud
+
+
+func _ready() -> void:
+	_camera.steered.connect(func() -> void: _is_touring = false)
+	var arguments := OS.get_cmdline_user_args()
+	if arguments.size() == 2 and arguments[0] == "--screenshots":
+		_is_touring = false
+		await _write_screenshots(arguments[1])
+	else:
+		_show_world(0)
+
+
+func _process(delta: float) -> void:
+	if not _is_touring:
+		return
+	_elapsed_s += delta
+	if _elapsed_s > DESCENT_S + PAUSE_S:
+		_show_world(_world_index + 1)
+	var progress := smoothstep(0.0, DESCENT_S, _elapsed_s)
+	_look_from(EYE_HEIGHT_M * pow(_orbit_altitude_m() / EYE_HEIGHT_M, 1.0 - progress))
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	if not event.is_pressed() or event.is_echo():
+		return
+	match (event as InputEventKey).keycode:
+		KEY_TAB:
+			_is_touring = true
+			_show_world(_world_index + 1)
+		KEY_SPACE:
+			_is_touring = true
+			_elapsed_s = 0.0
+		KEY_V:
+			_planet.debug_view = (_planet.debug_view + 1) % 4
+		KEY_ESCAPE:
+			get_tree().quit()
+
+
+func _show_world(index: int) -> void:
+	_world_index = index % WORLDS.size()
+	var world := WORLDS[_world_index]
+	_planet.world = FacettWorld.open(world.source)
+	_site = _planet.get_site()
+	_air.has_air = world.has_air
+	_hud.world_name = world.name
+	_elapsed_s = 0.0
+	# The sun stands in the site's south-west. Shifts of the origin carry it like any other node.
+	_planet.place(_sun, _site.x, _site.y, 0.0)
+	_sun.rotate_object_local(Vector3.UP, deg_to_rad(-72.0))
+	_sun.rotate_object_local(Vector3.RIGHT, deg_to_rad(-30.0 if world.has_air else -22.0))
+	_look_from(_orbit_altitude_m())
+
+
+func _orbit_altitude_m() -> float:
+	return 1.3 * _planet.get_radius_m()
+
+
+## Looks straight down from orbit, and ever more towards the northern horizon on the way down.
+func _look_from(altitude_m: float) -> void:
+	_planet.place(_camera, _site.x, _site.y, altitude_m)
+	var steepness := sqrt(minf(altitude_m / _orbit_altitude_m(), 1.0))
+	var lift := 12.0 * (1.0 - steepness) * smoothstep(0.0, 4.0, log(altitude_m) / log(10.0))
+	_camera.rotate_object_local(Vector3.RIGHT, -deg_to_rad(lerpf(6.0, 90.0, steepness) + lift))
+
+
+func _write_screenshots(folder: String) -> void:
+	# Software rendering takes seconds a frame, so frames are drawn only to be saved.
+	RenderingServer.render_loop_enabled = false
+	for index in WORLDS.size():
+		_show_world(index)
+		for label: String in SCREENSHOT_ALTITUDES_M:
+			_look_from(minf(SCREENSHOT_ALTITUDES_M[label], _orbit_altitude_m()))
+			while not _planet.is_settled():
+				await get_tree().process_frame
+				if not _planet.get_stats().error.is_empty():
+					get_tree().quit(1)
+					return
+			for frame in 2:
+				await get_tree().process_frame
+				RenderingServer.force_draw()
+			var path := folder.path_join("%s-%s.png" % [WORLDS[index].name, label])
+			get_viewport().get_texture().get_image().save_png(path)
+			print(path)
+	get_tree().quit()

@@ -1,0 +1,79 @@
+//! Finds Godot, or installs it.
+
+use crate::shell::{can_install, require, root};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const OLDEST: (u32, u32) = (4, 4);
+const INSTALL_FOLDER: &str = "/opt/facett-godot";
+const HOW_TO_GET: &str = "Download Godot 4.6 (the standard build) from https://godotengine.org/download, and put it on \
+    the PATH as `godot` or set GODOT to its path.";
+
+pub struct Godot(PathBuf);
+
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+impl Godot {
+    pub fn find() -> Result<Self> {
+        let named = std::env::var_os("GODOT").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let installed = Path::new(INSTALL_FOLDER).join("godot");
+        let found = named.or_else(|| {
+            [Path::new("godot"), Path::new("godot4"), &installed].iter().find_map(|name| which::which(name).ok())
+        });
+        let godot = Self(found.map_or_else(install, Ok)?);
+        godot.check_version()?;
+        Ok(godot)
+    }
+
+    fn check_version(&self) -> Result<()> {
+        let output = Command::new(&self.0).args(["--headless", "--version"]).output();
+        let output = output.with_context(|| format!("cannot run {}. {HOW_TO_GET}", self.0.display()))?;
+        let version = String::from_utf8_lossy(&output.stdout).trim().lines().last().unwrap_or_default().to_owned();
+        let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
+        let found = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
+        ensure!(
+            found >= OLDEST,
+            "{} is version `{version}`, and facett needs 4.4 or later. {HOW_TO_GET}",
+            self.0.display()
+        );
+        Ok(())
+    }
+
+    pub fn headless(&self, project: &Path) -> Command {
+        let mut command = Command::new(&self.0);
+        command.arg("--headless").arg("--path").arg(project);
+        command
+    }
+
+    /// In a window, on a virtual display if there is no real one.
+    pub fn drawing(&self, project: &Path, renderer: &str) -> Result<Command> {
+        let mut command = Command::new(&self.0);
+        if !has_display() {
+            require("xvfb-run", &["xvfb", "xauth"])?;
+            command = Command::new("xvfb-run");
+            command
+                .args(["--auto-servernum", "--server-args=-screen 0 1920x1080x24"])
+                .arg(&self.0)
+                .args(["--audio-driver", "Dummy"]);
+        }
+        command.arg("--path").arg(project).args(["--rendering-method", renderer]);
+        Ok(command)
+    }
+}
+
+fn install() -> Result<PathBuf> {
+    let script = root().join("tools/install-godot");
+    ensure!(
+        can_install() && cfg!(target_arch = "x86_64"),
+        "Godot was not found. {HOW_TO_GET} On x86-64 Debian, this installs it instead: sudo {} {INSTALL_FOLDER}",
+        script.display()
+    );
+    eprintln!("Installing Godot in {INSTALL_FOLDER}");
+    let output = Command::new("bash").arg(script).arg(INSTALL_FOLDER).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "installing Godot failed. {HOW_TO_GET}");
+    Ok(String::from_utf8(output.stdout)?.trim().into())
+}

@@ -1,0 +1,78 @@
+//! The test suite: cargo's tests, which include the C ones, and then the scripts in real Godot.
+
+use crate::addon;
+use crate::godot::Godot;
+use crate::shell::{cargo, require, root, run, run_within, target_dir};
+use anyhow::{Result, ensure};
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
+const HEADLESS: &str = "headless";
+
+pub fn run_all(only: Option<&str>) -> Result<()> {
+    let godot = Godot::find()?;
+    if only.is_none() {
+        run_cargo_tests()?;
+    }
+    let project = root().join("tests/godot");
+    addon::install_in(&project)?;
+
+    let (mut passed, mut failed) = (0, 0);
+    for (folder, renderers) in [("logic", &[HEADLESS][..]), ("pictures", &RENDERERS)] {
+        let mut scripts: Vec<String> = fs::read_dir(project.join(folder))?
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into())
+            .collect();
+        scripts.retain(|script| script.ends_with(".gd"));
+        scripts.sort();
+        for (script, &renderer) in
+            scripts.iter().flat_map(|script| renderers.iter().map(move |renderer| (script, renderer)))
+        {
+            let name = format!("{}.{renderer}", script.trim_end_matches(".gd"));
+            if only.is_some_and(|only| !name.contains(only)) {
+                continue;
+            }
+            let mut command =
+                if renderer == HEADLESS { godot.headless(&project) } else { godot.drawing(&project, renderer)? };
+            command.args(["--fixed-fps", "60", "--script", &format!("{folder}/{script}")]);
+            *if run_script(&name, &mut command)? { &mut passed } else { &mut failed } += 1;
+        }
+    }
+    println!("godot: {passed} passed, {failed} failed");
+    ensure!(failed == 0 && passed > 0, "the Godot tests did not pass");
+    Ok(())
+}
+
+fn run_cargo_tests() -> Result<()> {
+    if cfg!(target_os = "linux") {
+        for (program, package) in [("cc", "gcc"), ("c++", "g++"), ("nm", "binutils"), ("make", "make")] {
+            require(program, &[package])?;
+        }
+    }
+    let mut test = cargo(&["test"]);
+    if std::env::var_os("FACETT_TEST_DATA").is_some() {
+        test.args(["--", "--include-ignored"]);
+    }
+    run(&mut test)
+}
+
+/// Godot exits 0 after a panic, a broken shader or a leak, so its output is the verdict too.
+fn run_script(name: &str, command: &mut Command) -> Result<bool> {
+    let folder = target_dir().join("godot-tests");
+    fs::create_dir_all(&folder)?;
+    let (path, start) = (folder.join(format!("{name}.log")), Instant::now());
+    let log = File::create(&path)?;
+    command.arg("--").arg(folder.join(name)).stdout(log.try_clone()?).stderr(log);
+    let outcome = run_within(command, Duration::from_secs(600));
+    let output = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+    let after_verdict = output.split_once("ALL CHECKS PASSED").map(|(_, rest)| rest);
+    let has_passed =
+        outcome.is_ok() && after_verdict.is_some_and(|rest| !rest.contains("ERROR") && !rest.contains("leaked"));
+    println!("test godot {name} ... {} ({:.0?})", if has_passed { "ok" } else { "FAILED" }, start.elapsed());
+    if !has_passed {
+        println!("{output}{}", outcome.err().map(|error| error.to_string()).unwrap_or_default());
+    }
+    Ok(has_passed)
+}
