@@ -1,0 +1,109 @@
+//! Tiles as images, for a host that keeps an atlas.
+
+use crate::growable::{Foreign, Growable};
+use crate::pointer::{borrow, required};
+use crate::status::{FACETT_STALE, FacettStatus, Failure, Outcome, guard};
+use crate::streamer::FacettStreamer;
+use facett::tile::{Channel, ChannelFormat};
+use std::ffi::{CStr, c_char, c_void};
+
+/// One 32-bit float a texel.
+pub const FACETT_FORMAT_R32_FLOAT: u32 = 0;
+/// Four 16-bit floats a texel.
+pub const FACETT_FORMAT_RGBA16_FLOAT: u32 = 1;
+
+/// One square image of every tile. Its rows are packed and run along u, and its outer texels lie on
+/// the tile's border. Later versions may add channels, so skip those that you do not know.
+///
+/// "height": the ground at each mesh vertex, in metres.
+/// "normal": the field's body-fixed unit normal, and in alpha its height, which is the bed under a sea.
+#[cfg_attr(test, safer_ffi::derive_ReprC)]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct FacettChannelInfo {
+    pub struct_size: u32,
+    /// A FACETT_FORMAT_*.
+    pub format: u32,
+    /// Texels along a side.
+    pub side: u32,
+    /// Of one tile's image.
+    pub bytes: u32,
+    /// Ends with a NUL.
+    pub name: [c_char; 32],
+}
+
+unsafe impl Growable for FacettChannelInfo {}
+
+fn channel_at(index: u32) -> Outcome<Channel> {
+    let channel = Channel::ALL.get(index as usize).copied();
+    channel.ok_or_else(|| Failure::invalid("channel", index, format!("below {}", Channel::ALL.len())))
+}
+
+/// How many channels the streamer's tiles have. They are numbered from 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_channel_count(streamer: *const FacettStreamer, count: *mut u32) -> FacettStatus {
+    guard(|| unsafe {
+        borrow("streamer", streamer)?;
+        required("count", count)?.write_unaligned(Channel::ALL.len() as u32);
+        Ok(())
+    })
+}
+
+/// The number of the channel with this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_channel_find(
+    streamer: *const FacettStreamer,
+    name: *const c_char,
+    channel: *mut u32,
+) -> FacettStatus {
+    guard(|| unsafe {
+        borrow("streamer", streamer)?;
+        let (name, names) = (CStr::from_ptr(required("name", name)?.as_ptr()), Channel::ALL.map(Channel::name));
+        let index = names.iter().position(|known| known.as_bytes() == name.to_bytes());
+        let index = index.ok_or_else(|| Failure::invalid("name", format!("{name:?}"), format!("one of {names:?}")))?;
+        required("channel", channel)?.write_unaligned(index as u32);
+        Ok(())
+    })
+}
+
+/// A channel's layout at the streamer's present tile_cells. Set `info->struct_size` first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_channel_info(
+    streamer: *const FacettStreamer,
+    channel: u32,
+    info: *mut FacettChannelInfo,
+) -> FacettStatus {
+    guard(|| unsafe {
+        let (grid, channel) = (borrow("streamer", streamer)?.core.options().select.grid, channel_at(channel)?);
+        let name = channel.name().as_bytes();
+        Foreign::new("info", info)?.write(&FacettChannelInfo {
+            struct_size: size_of::<FacettChannelInfo>() as u32,
+            format: match channel.format() {
+                ChannelFormat::R32Float => FACETT_FORMAT_R32_FLOAT,
+                ChannelFormat::Rgba16Float => FACETT_FORMAT_RGBA16_FLOAT,
+            },
+            side: channel.side(grid) as u32,
+            bytes: channel.bytes(grid) as u32,
+            name: std::array::from_fn(|index| name.get(index).map_or(0, |&byte| byte as c_char)),
+        });
+        Ok(())
+    })
+}
+
+/// One image of the tile in `slot`, lent for as long as the frame is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_tile_channel(
+    streamer: *const FacettStreamer,
+    slot: u32,
+    channel: u32,
+    texels: *mut *const c_void,
+) -> FacettStatus {
+    guard(|| unsafe {
+        let channel = channel_at(channel)?;
+        let tile = borrow("streamer", streamer)?.core.tile(slot);
+        let tile =
+            tile.ok_or_else(|| Failure::invalid("slot", slot, "that of a resident tile").with_status(FACETT_STALE))?;
+        required("texels", texels)?.write_unaligned(tile.channel(channel).as_ptr().cast());
+        Ok(())
+    })
+}

@@ -1,0 +1,36 @@
+//! Single values and objects behind the caller's pointers.
+
+use crate::status::{Failure, Outcome, guard};
+use std::ptr::NonNull;
+
+pub(crate) fn required<T>(name: &str, pointer: *const T) -> Outcome<NonNull<T>> {
+    NonNull::new(pointer.cast_mut()).ok_or_else(|| Failure::invalid(name, "NULL", "a valid pointer"))
+}
+
+pub(crate) unsafe fn borrow<'a, T>(name: &str, object: *const T) -> Outcome<&'a T> {
+    Ok(unsafe { required(name, object)?.as_ref() })
+}
+
+pub(crate) unsafe fn borrow_mut<'a, T>(name: &str, object: *mut T) -> Outcome<&'a mut T> {
+    Ok(unsafe { required(name, object)?.as_mut() })
+}
+
+pub(crate) unsafe fn read_array<T: Copy, const N: usize>(name: &str, first: *const T) -> Outcome<[T; N]> {
+    Ok(unsafe { required(name, first)?.cast().read_unaligned() })
+}
+
+/// Makes an object, and gives it to the caller.
+pub(crate) unsafe fn hand_over<T>(name: &str, out: *mut *mut T, make: impl FnOnce() -> Outcome<T>) -> Outcome {
+    let out = required(name, out)?;
+    unsafe { out.write_unaligned(Box::into_raw(Box::new(make()?))) };
+    Ok(())
+}
+
+pub(crate) unsafe fn free<T>(object: *mut T) {
+    guard(|| {
+        if !object.is_null() {
+            drop(unsafe { Box::from_raw(object) });
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,610 @@
+// facett: terrain for planets and regions, from orbit to the ground. MIT OR Apache-2.0.
+//
+// Make a context, open a world, make a streamer, and call facett_streamer_update once a frame.
+//
+// UNITS
+// Positions are body-fixed, right-handed metres: +Z north, +X through longitude 0. On a plane +X is
+// east, +Y north and +Z up, from its middle. A "place" is longitude then geodetic latitude in degrees,
+// or x then y on a plane. Heights are metres along the shape's normal. Strings are UTF-8. Strides are
+// bytes. Fields named is_* and has_* are 0 or 1.
+//
+// ERRORS
+// A call that fails returns a status other than FACETT_OK, leaves a message in facett_last_error, and
+// changes neither its objects nor its outputs, except that FACETT_SHORT_BUFFER sets `count`.
+// A pointer may be NULL only where its call says so, or where it is an array of no elements.
+//
+// OWNERSHIP
+// Each object has one _free, which accepts NULL. Free them in any order: each keeps alive what it
+// needs. The library keeps no pointer that you pass it. You never free one that it lends you.
+//
+// THREADS
+// Calls that take an object by const pointer may run at the same time, on any threads. A call that
+// takes it by plain pointer must be the only one on that object. The library never calls you back.
+//
+// GROWTH
+// Structs only gain fields at their end. Set `struct_size` to sizeof the struct: with its _init for an
+// input, and by hand for an output. Inputs that an older header lacks take their defaults. Outputs
+// that an older library lacks are zero, and setting an input that it lacks is FACETT_UNSUPPORTED.
+// Step through a lent array by its stride, never by sizeof. To read lent structs, first check that
+// facett_abi_version() >= FACETT_ABI_VERSION.
+//
+// DRAWING
+// A tile has tile_cells cells a side, along axes u and v. A patch is one quadrant of a tile, so it has
+// n = tile_cells / 2 cells and (n + 1)^2 vertices. All patches share facett_patch_indices, whose
+// triangles are anticlockwise from above. Vertex (i, j) of a patch shows this much of its own position:
+//
+//     sum = (weights[0] * (n - i) + weights[1] * i) * (n - j) + (weights[2] * (n - i) + weights[3] * i) * j
+//     w   = (float)sum / (FACETT_FULL_WEIGHT * n * n)
+//
+// Add `sum` in 32-bit integers, so that neighbours agree exactly. There are no skirts: the ground is
+// watertight because patches that share a vertex compute the same floats. So keep the order of the
+// operations below, and give all patches one transform, that of the frame's origin.
+//
+// 1. Vertex buffers. Upload facett_patch_vertices once for each patch id. With (i, j) = vertex.cell:
+//
+//     offset = (float)(patch.anchor - selection.origin)             subtracted in double; it is exact
+//     drawn  = (position + offset) * w + (target_position + offset) * (1 - w)       metres from origin
+//
+//    Blend normals and heights by w too. With no vertex shader of your own, use facett_patch_positions.
+//
+// 2. One instanced grid. Copy each arrived tile's channels into an atlas at its slot. Vertex k of the
+//    grid is (i, j) = (k % (n + 1), k / (n + 1)), swapped on odd faces to keep the winding. Then:
+//
+//     own   = (i, j) + n * (quadrant & 1, quadrant >> 1)              a texel of `slot`'s height channel
+//     s     = own + tile_cells * (tile.x & 1, tile.y & 1)
+//     inner = 0 if either part of own is 0 or tile_cells, else 1
+//     low   = s / 2,  high = (s + inner) / 2                          texels of `parent_slot`; round down
+//     drawn = P(tile, own) * w + (P(parent, low) + P(parent, high)) * 0.5 * (1 - w)
+//
+//    The parent is (face, level - 1, x / 2, y / 2). A tile of level 0 is its own, with low = high = own.
+//    FacettLatticeAnchor defines P.
+
+#ifndef FACETT_H
+#define FACETT_H
+
+/* Written by cbindgen from ffi/src. To regenerate: FACETT_WRITE_HEADER=1 cargo test -p facett-ffi --test header */
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Goes up when calls or fields are added. None is ever removed or changed.
+#define FACETT_ABI_VERSION 1
+
+// A sphere is an ellipsoid with equal radii.
+#define FACETT_SHAPE_ELLIPSOID 0
+
+#define FACETT_SHAPE_PLANE 1
+
+// The morph weight at which a patch shows its own tile in full. At 0 it shows the parent.
+#define FACETT_FULL_WEIGHT 16384
+
+#define FACETT_MAX_VIEWS 16
+
+#define FACETT_LENS_PERSPECTIVE 0
+
+#define FACETT_LENS_ORTHOGRAPHIC 1
+
+// One 32-bit float a texel.
+#define FACETT_FORMAT_R32_FLOAT 0
+
+// Four 16-bit floats a texel.
+#define FACETT_FORMAT_RGBA16_FLOAT 1
+
+// Lattice coordinates run from minus this to plus this, over the surface of a cube.
+#define FACETT_LATTICE_HALF 536870912
+
+// The worker threads that worlds and streamers share. One is enough for a program.
+typedef struct FacettContext FacettContext;
+
+// Keeps the tiles that some views need resident, and says each frame what to draw.
+typedef struct FacettStreamer FacettStreamer;
+
+// One body or flat region. It never changes, and answers with nothing loaded.
+typedef struct FacettWorld FacettWorld;
+
+// FACETT_OK, or why a call failed. Later versions may add failures.
+typedef int32_t FacettStatus;
+
+typedef struct FacettContextOptions {
+    uint32_t struct_size;
+    // From 1 to 256. The default, 0, takes all cores but one, and at most 16.
+    uint32_t threads;
+} FacettContextOptions;
+
+// Settings that take the place of a world's own. Each counts only if its has_* is 1.
+typedef struct FacettOpenOptions {
+    uint32_t struct_size;
+    uint32_t has_seed;
+    uint32_t has_height_range;
+    uint32_t has_spacing;
+    uint64_t seed;
+    // For a heightmap with no coordinates: the heights of its lowest and highest possible values.
+    double height_range_m[2];
+    // For a heightmap with no coordinates: the distance between its samples.
+    double spacing_m;
+} FacettOpenOptions;
+
+// A world's shape, sea and palette. Colours are linear RGB.
+typedef struct FacettWorldInfo {
+    uint32_t struct_size;
+    // A FACETT_SHAPE_*.
+    uint32_t shape;
+    // Along X, Y and Z. Zero on a plane.
+    double radii_m[3];
+    // Along X and Y. Zero on an ellipsoid.
+    double size_m[2];
+    // Of a ball round the origin that holds the shape at height 0.
+    double radius_m;
+    // What a user should be told about the world though it opened, or NULL. Lent by the world, or by
+    // the frame that this struct came with.
+    const char *notice;
+    // Goes up whenever a new library gives the same seed other ground. Save it beside what you place.
+    uint32_t terrain_version;
+    // Whether a seed has any part in the ground.
+    uint32_t is_generated;
+    uint32_t has_sea;
+    // Ground below this is drawn at this height, as water.
+    float sea_level_m;
+    uint32_t has_snow;
+    // Where snow starts at the equator. On a body it falls to 0 near the poles.
+    float snow_line_m;
+    // Level ground has each of `ground_colours` at these heights, and is blended between them.
+    float ground_heights_m[4];
+    float ground_colours[4][3];
+    // Stretches of level ground, most of them in a body's subtropics.
+    float dry_colour[3];
+    float cliff_colour[3];
+    float snow_colour[3];
+    float shore_colour[3];
+    float shallow_water_colour[3];
+    float deep_water_colour[3];
+} FacettWorldInfo;
+
+// Quality and budget.
+typedef struct FacettSelectOptions {
+    uint32_t struct_size;
+    // Mesh cells along a tile's side: 16, 32 (the default) or 64.
+    uint32_t tile_cells;
+    // The most display pixels that a mesh cell spans, from 1 to 1024.
+    double cell_px;
+    // The share of a level's range at which it starts to morph away. At least 0.5, and below 1.
+    double morph_start_ratio;
+    // Patches out of view are kept as shadow casters within this distance of an eye. INFINITY culls
+    // nothing, which gives one closed surface.
+    double shadow_distance_m;
+    // The most patches all round the eyes, before culling, from 24 to 1,000,000.
+    uint32_t patch_budget;
+    // Leave it 0.
+    uint32_t reserved;
+} FacettSelectOptions;
+
+// A camera. Views that are passed together share one selection; far-apart players need a streamer each.
+typedef struct FacettView {
+    // Also the stride of an array of views.
+    uint32_t struct_size;
+    // A FACETT_LENS_*.
+    uint32_t lens;
+    // Anywhere within 1e18 m, underground and the exact centre included.
+    double eye[3];
+    // `forward` and `up` need not be unit length or square to each other.
+    double forward[3];
+    double up[3];
+    // Read for a perspective lens only.
+    double vertical_fov_deg;
+    // The height of the picture. Read for an orthographic lens only.
+    double height_m;
+    // Width and height in display pixels. Supersampling does not count.
+    double viewport_px[2];
+    // Moves the picture's centre right and up from `forward`, in half-widths and half-heights.
+    double lens_shift[2];
+} FacettView;
+
+// A node of the quadtree. This struct will not grow.
+typedef struct FacettTileAddress {
+    // 0 to 5: +X, -X, +Y, -Y, +Z, -Z. On the face of axis a, u is axis (a + 1) % 3 and v is axis
+    // (a + 2) % 3. A plane lies on face 4.
+    uint32_t face;
+    // A face has 2^level tiles a side.
+    uint32_t level;
+    // Tiles along u.
+    uint32_t x;
+    // Tiles along v.
+    uint32_t y;
+} FacettTileAddress;
+
+// One quadrant of a tile, to draw.
+typedef struct FacettPatch {
+    // The same for the same ground in every frame.
+    uint64_t id;
+    struct FacettTileAddress tile;
+    // Bit 0 is the upper half of the tile in u, and bit 1 in v.
+    uint32_t quadrant;
+    // 0 for a patch that is out of view, and kept only to cast shadows.
+    uint32_t is_visible;
+    // Where the tile is in the atlas.
+    uint32_t slot;
+    // Where the tile that it morphs to is.
+    uint32_t parent_slot;
+    // The morph at the four corners, numbered like quadrants. See DRAWING.
+    uint16_t weights[4];
+    // The position that the patch's vertices are measured from.
+    double anchor[3];
+    // With `radius_m`, a ball that holds the patch at any morph.
+    double centre[3];
+    double radius_m;
+    // Bounds on the patch's ground: low, then high.
+    float heights_m[2];
+} FacettPatch;
+
+// The origin and counters that go with a list of patches.
+typedef struct FacettSelection {
+    uint32_t struct_size;
+    // A budget has made the ground coarser than the options ask.
+    uint32_t is_coarsened;
+    // A position near the first eye. Each `anchor - origin` is exact as a float.
+    double origin[3];
+    // The side of a cell at `level`.
+    double finest_cell_m;
+    // Those of the visible patches.
+    uint64_t triangles;
+    uint32_t visible_patches;
+    uint32_t shadow_patches;
+    // Patches dropped by the frustum or the horizon.
+    uint32_t culled;
+    // Tiles whose demand was weighed.
+    uint32_t visited;
+    // The deepest that shows.
+    uint32_t level;
+    uint32_t reserved;
+} FacettSelection;
+
+typedef struct FacettStreamerOptions {
+    uint32_t struct_size;
+    // Leave it 0.
+    uint32_t reserved;
+    // The most tiles that one update asks the workers for, from 1 to 65,536.
+    uint32_t requests_per_frame;
+    // The most tiles that arrive in one frame, from 1 to 65,536.
+    uint32_t uploads_per_frame;
+    // The most memory that resident tiles take. When it is short, the ground gets coarser.
+    uint64_t cache_bytes;
+    // Tiles are also fetched for where each eye will be this much later, from 0 to 60.
+    double look_ahead_s;
+    // How long a late tile takes to morph in, from 0 to 60.
+    double fade_s;
+    // NULL for the defaults. Read only during the call that takes these options.
+    const struct FacettSelectOptions *select;
+} FacettStreamerOptions;
+
+// A tile that came into its slot, or left it.
+typedef struct FacettTileChange {
+    uint32_t slot;
+    struct FacettTileAddress tile;
+} FacettTileChange;
+
+// What to draw. Its pointers are lent until the streamer's next successful _update, _set_world or
+// _set_options, or its _free.
+typedef struct FacettFrame {
+    uint32_t struct_size;
+    // 0 if this frame held the last one's patches, weights and origin, so nothing needs changing.
+    uint32_t has_selected;
+    // Every wanted tile has arrived and faded in.
+    uint32_t is_settled;
+    // Not FACETT_OK while a wanted tile cannot be made. The ground is coarser there, and it is retried.
+    FacettStatus tile_status;
+    // The message for `tile_status`, or NULL.
+    const char *tile_error;
+    // The shape and palette, even while there are no patches. Never NULL.
+    const struct FacettWorldInfo *world;
+    // The origin to draw from, and the selection's counters. Never NULL.
+    const struct FacettSelection *selection;
+    // Finest first, which is roughly front to back. There are none until the coarsest tiles are in.
+    const struct FacettPatch *patches;
+    size_t patch_count;
+    size_t patch_stride;
+    // Tiles to copy into the atlas before drawing. None of their slots is also in `left`.
+    const struct FacettTileChange *arrived;
+    size_t arrived_count;
+    // Tiles that have gone, and whose patches' vertex buffers can go too.
+    const struct FacettTileChange *left;
+    size_t left_count;
+    // The stride of `arrived` and `left`.
+    size_t tile_change_stride;
+    // What makes the tiles, such as "cpu".
+    const char *producer;
+    // The pixels that one metre spans, one metre from the first eye.
+    double focal_px;
+    // The ground under the first eye, as well as the resident tiles know it.
+    float ground_height_m;
+    // As in FacettSelectOptions.
+    uint32_t tile_cells;
+    // Every slot is below this, so it is the size of an atlas.
+    uint32_t slot_count;
+    // Resident.
+    uint32_t tiles;
+    // Tiles being made, or waiting to arrive.
+    uint32_t pending;
+    // Tiles that the views want now and lack.
+    uint32_t starved;
+    // The memory of the resident tiles.
+    uint64_t cache_bytes;
+    // Updates that selected, since the streamer was made.
+    uint64_t selections;
+    // Tiles asked for, since the streamer was made.
+    uint64_t requested;
+    // Tiles given up, since the streamer was made.
+    uint64_t evicted;
+} FacettFrame;
+
+// One vertex of a patch. The target_* values are those at a morph weight of 0.
+typedef struct FacettVertex {
+    // Metres from the patch's anchor, along the body's axes.
+    float position[3];
+    float target_position[3];
+    // Along the body's axes. Normalise it after blending.
+    float normal[3];
+    float target_normal[3];
+    // The field's height to three digits, for shading. Under a sea it is the bed's.
+    float height_m;
+    float target_height_m;
+    // The (i, j) of DRAWING.
+    uint16_t cell[2];
+} FacettVertex;
+
+// One square image of every tile. Its rows are packed and run along u, and its outer texels lie on
+// the tile's border. Later versions may add channels, so skip those that you do not know.
+//
+// "height": the ground at each mesh vertex, in metres.
+// "normal": the field's body-fixed unit normal, and in alpha its height, which is the bed under a sea.
+typedef struct FacettChannelInfo {
+    uint32_t struct_size;
+    // A FACETT_FORMAT_*.
+    uint32_t format;
+    // Texels along a side.
+    uint32_t side;
+    // Of one tile's image.
+    uint32_t bytes;
+    // Ends with a NUL.
+    char name[32];
+} FacettChannelInfo;
+
+// The uniforms with which floats place a vertex on a planet. They define P(tile, texel) of DRAWING.
+// With H = FACETT_LATTICE_HALF, span = 2 * H >> level and h = the texel's height, in 32-bit integers:
+//
+//     p[u] = x * span - H + texel.i * (span / tile_cells), and p[v] likewise from y and texel.j
+//     p[the face's axis] = H on an even face, and -H on an odd one
+//     p = min(p, limit)
+//
+// Then in floats, part by part:
+//
+//     steps = (float)(p - point),  rise = up * (h - height_m)
+//     on a plane:  P = steps * plane_unit_m + rise + offset_m
+//     on a body:   k = pi / 4 / H
+//                  turn = T(direction, sin(steps * k) * tangent_scale / cos(p * k))
+//                  P = turn * radii_m + T(up, turn * up_scale) * h + rise + offset_m
+//     T(a, d):     g = dot(d, 2 * a + d),  l = sqrt(1 + g),  T = (d - a * (g / (1 + l))) / l
+//
+// A GPU's own sine is too coarse near zero, so use Taylor series for sin and cos.
+typedef struct FacettLatticeAnchor {
+    uint32_t struct_size;
+    int32_t point[3];
+    int32_t limit[3];
+    // 0 on a body.
+    float plane_unit_m;
+    float radii_m[3];
+    float direction[3];
+    float tangent_scale[3];
+    float up[3];
+    float up_scale[3];
+    float height_m;
+    float offset_m[3];
+} FacettLatticeAnchor;
+
+#define FACETT_OK 0
+
+// A pointer is NULL, or a value is out of range.
+#define FACETT_INVALID_ARGUMENT 1
+
+// A `struct_size` or stride fits no version of its struct.
+#define FACETT_WRONG_SIZE 2
+
+// The buffer is too small, and `count` says what it needs.
+#define FACETT_SHORT_BUFFER 3
+
+// The patch id or slot names no tile that is resident now.
+#define FACETT_STALE 4
+
+// A file is missing or cannot be read.
+#define FACETT_UNREADABLE 5
+
+// A file's content is wrong or past a limit.
+#define FACETT_MALFORMED 6
+
+// The request is sound, and this library cannot serve it.
+#define FACETT_UNSUPPORTED 7
+
+// A bug in the library, or threads that could not start. Free the object that the call was changing.
+#define FACETT_INTERNAL 8
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The FACETT_ABI_VERSION that the library was built with.
+uint32_t facett_abi_version(void);
+
+// Why this thread's last failed call failed, or "" if none has. Never NULL. Lent until this thread's
+// next failure, or its end.
+const char *facett_last_error(void);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_context_options_init(struct FacettContextOptions *options, size_t struct_size);
+
+// Starts the workers. `options` may be NULL for the defaults.
+FacettStatus facett_context_new(const struct FacettContextOptions *options, struct FacettContext **context);
+
+// The workers are joined once the context and all its worlds and streamers have been freed.
+void facett_context_free(struct FacettContext *context);
+
+// Fills in the defaults, which override nothing. Pass `sizeof *options`.
+FacettStatus facett_open_options_init(struct FacettOpenOptions *options, size_t struct_size);
+
+// `source` is a preset such as "earthlike" or "moonlike", the path of a .facett world file, or the
+// path of an elevation file. `options` may be NULL.
+FacettStatus facett_world_open(const struct FacettContext *context,
+                               const char *source,
+                               const struct FacettOpenOptions *options,
+                               struct FacettWorld **world);
+
+// Streamers that show the world carry on.
+void facett_world_free(struct FacettWorld *world);
+
+// Set `info->struct_size` first.
+FacettStatus facett_world_info(const struct FacettWorld *world, struct FacettWorldInfo *info);
+
+// The position that is `height_m` above the shape at a place.
+FacettStatus facett_position_of_place(const struct FacettWorld *world,
+                                      const double place[2],
+                                      double height_m,
+                                      double position[3]);
+
+// The nearest place to any position, the centre included, and the height above the shape there.
+FacettStatus facett_place_of_position(const struct FacettWorld *world,
+                                      const double position[3],
+                                      double place[2],
+                                      double *height_m);
+
+// The unit axes at a place. `up` is the shape's normal, not the ground's.
+FacettStatus facett_east_north_up(const struct FacettWorld *world,
+                                  const double place[2],
+                                  double east[3],
+                                  double north[3],
+                                  double up[3]);
+
+// The height of the smooth field at `count` places, which is the bed under a sea. Each place is two
+// doubles, so packed arrays have strides of 16 and 8. Bytes between the heights are left alone.
+// Runs on this thread, and may read files. A batch is many times faster than single calls.
+FacettStatus facett_heights(const struct FacettWorld *world,
+                            const double *places,
+                            size_t place_stride,
+                            size_t count,
+                            double *heights_m,
+                            size_t height_stride);
+
+// The height to stand on: that of the finest triangles at the default tile_cells, or of the sea.
+FacettStatus facett_ground_height(const struct FacettWorld *world, const double place[2], double *height_m);
+
+// A good place to start: the one that the world file names, or else dry and level ground, which each
+// call searches for and finds the same.
+FacettStatus facett_world_site(const struct FacettWorld *world, double place[2]);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_select_options_init(struct FacettSelectOptions *options, size_t struct_size);
+
+// The patches that the views would draw once everything had arrived, finest first, with slots of 0.
+// The same arguments always give the same answer. It waits while the workers measure ground that no
+// earlier call on this world has seen, so a repeat is quick.
+//
+// `stride` is sizeof(FacettPatch), and `capacity` is in patches: `patch_budget` is always enough, and
+// 0 asks for the `count`. `options` and `selection` may be NULL.
+FacettStatus facett_select(const struct FacettWorld *world,
+                           const struct FacettView *views,
+                           size_t view_count,
+                           const struct FacettSelectOptions *options,
+                           struct FacettPatch *patches,
+                           size_t stride,
+                           size_t capacity,
+                           size_t *count,
+                           struct FacettSelection *selection);
+
+// A 60 degree lens and 1600 by 900 pixels, at the origin, looking along +Y with +Z up. Pass `sizeof *view`.
+FacettStatus facett_view_init(struct FacettView *view, size_t struct_size);
+
+// The workers of `context` will make the tiles. `options` may be NULL for the defaults.
+FacettStatus facett_streamer_new(const struct FacettContext *context,
+                                 const struct FacettWorld *world,
+                                 const struct FacettStreamerOptions *options,
+                                 struct FacettStreamer **streamer);
+
+// Cancels its work in flight.
+void facett_streamer_free(struct FacettStreamer *streamer);
+
+// Advances by `dt_s` seconds, and never waits. Set `frame->struct_size` first. After bad input the
+// last good frame is still valid, and the next good call carries on from it.
+FacettStatus facett_streamer_update(struct FacettStreamer *streamer,
+                                    const struct FacettView *views,
+                                    size_t view_count,
+                                    double dt_s,
+                                    struct FacettFrame *frame);
+
+// The last good frame again. It has no patches before the first update, or once the streamer has
+// started afresh. Set `frame->struct_size` first.
+FacettStatus facett_streamer_frame(const struct FacettStreamer *streamer, struct FacettFrame *frame);
+
+// Starts afresh: cancels work in flight and drops every tile, which the next update lists in `left`.
+// Patch ids will come back with other ground, so keep no vertex buffer.
+FacettStatus facett_streamer_set_world(struct FacettStreamer *streamer, const struct FacettWorld *world);
+
+// Another `tile_cells` or a smaller cache starts afresh, as _set_world does. Other changes keep every
+// tile. `options` may be NULL for the defaults.
+FacettStatus facett_streamer_set_options(struct FacettStreamer *streamer,
+                                         const struct FacettStreamerOptions *options);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_streamer_options_init(struct FacettStreamerOptions *options, size_t struct_size);
+
+// The (tile_cells / 2 + 1)^2 vertices of a patch whose tile is resident. They depend only on the id,
+// the world and tile_cells. `stride` is sizeof(FacettVertex), and `capacity` is in vertices. `count`
+// may be NULL.
+FacettStatus facett_patch_vertices(const struct FacettStreamer *streamer,
+                                   uint64_t patch_id,
+                                   struct FacettVertex *vertices,
+                                   size_t stride,
+                                   size_t capacity,
+                                   size_t *count);
+
+// The same vertices already morphed by the patch's `weights`: three floats each, in metres from the
+// last frame's origin. Call it again when the weights or the origin change. `stride` is at least 12,
+// and bytes between the positions are left alone. `count` may be NULL.
+FacettStatus facett_patch_positions(const struct FacettStreamer *streamer,
+                                    uint64_t patch_id,
+                                    const uint16_t weights[4],
+                                    float *positions,
+                                    size_t stride,
+                                    size_t capacity,
+                                    size_t *count);
+
+// The 6 * (tile_cells / 2)^2 packed indices of the triangle list that every patch shares. `count` may
+// be NULL.
+FacettStatus facett_patch_indices(uint32_t tile_cells, uint16_t *indices, size_t capacity, size_t *count);
+
+// How many channels the streamer's tiles have. They are numbered from 0.
+FacettStatus facett_channel_count(const struct FacettStreamer *streamer, uint32_t *count);
+
+// The number of the channel with this name.
+FacettStatus facett_channel_find(const struct FacettStreamer *streamer, const char *name, uint32_t *channel);
+
+// A channel's layout at the streamer's present tile_cells. Set `info->struct_size` first.
+FacettStatus facett_channel_info(const struct FacettStreamer *streamer,
+                                 uint32_t channel,
+                                 struct FacettChannelInfo *info);
+
+// One image of the tile in `slot`, lent for as long as the frame is.
+FacettStatus facett_tile_channel(const struct FacettStreamer *streamer,
+                                 uint32_t slot,
+                                 uint32_t channel,
+                                 const void **texels);
+
+// Uniforms whose positions are metres from `origin`, which may be any point near the eye, and are most
+// precise under `eye`. Pass the frame's `ground_height_m`. Set `anchor->struct_size` first.
+FacettStatus facett_lattice_anchor(const struct FacettWorld *world,
+                                   const double eye[3],
+                                   float ground_height_m,
+                                   const double origin[3],
+                                   struct FacettLatticeAnchor *anchor);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* FACETT_H */
