@@ -73,6 +73,8 @@ pub struct Request {
 pub struct Walk {
     /// By slot, and infinite for a tile that is not a candidate.
     ranks: Vec<f64>,
+    /// By slot: whether youth, the tile's own or a support's, decided its rank.
+    is_young: Vec<bool>,
     kept: Vec<Slot>,
     requests: Vec<Request>,
     order: Vec<(f64, u64)>,
@@ -104,7 +106,7 @@ impl Walk {
         &self.requests
     }
 
-    /// Whether a tile's youth, and not its distance, is holding it back.
+    /// Whether youth, and not distance, is holding any tile back.
     pub fn is_fading(&self) -> bool {
         self.is_fading
     }
@@ -123,6 +125,8 @@ impl Walk {
     fn run<const AGED: bool>(&mut self, residency: &Residency, scene: &Scene) {
         self.ranks.clear();
         self.ranks.resize(residency.links.len(), f64::INFINITY);
+        self.is_young.clear();
+        self.is_young.resize(residency.links.len(), false);
         self.kept.clone_from(&scene.roots);
         scene.roots.iter().for_each(|&root| self.ranks[root as usize] = ROOT_RANK);
         self.requests.clear();
@@ -145,12 +149,13 @@ impl Walk {
         let wants_deeper = |&slot: &Slot| self.rank(slot) < 0.5 && !residency.links[slot as usize].is_final;
         self.is_coarsened = scene.is_shallowed && self.kept[start..].iter().any(wants_deeper);
         self.apply_budget(residency, scene);
-        self.is_fading = youngest > scene.options.morph_start_ratio * self.threshold;
+        // Such a tile may already show in full, but it holds back the tiles that it supports.
+        self.is_fading = 2.0 * youngest >= self.threshold;
         self.requests
             .sort_unstable_by(|a, b| b.in_view.cmp(&a.in_view).then(a.rank.total_cmp(&b.rank)).then(a.id.cmp(&b.id)));
     }
 
-    /// Returns the largest youth that decided a child's rank.
+    /// Returns the largest rank that youth decided.
     #[inline]
     fn rank_children<const AGED: bool>(
         &mut self,
@@ -198,9 +203,14 @@ impl Walk {
                 self.requests.push(Request { id: residency.id(parent).child(quadrant), rank, in_view });
                 continue;
             }
-            if AGED && residency.youth[child as usize] > rank {
-                rank = residency.youth[child as usize];
-                youngest = greater(youngest, rank);
+            if AGED {
+                let holds_back = |support: Slot| self.is_young[support as usize] && 2.0 * self.rank(support) == rank;
+                let youth = residency.youth[child as usize];
+                if youth > rank || holds_back(parent) || supports.into_iter().any(holds_back) {
+                    rank = greater(rank, youth);
+                    youngest = greater(youngest, rank);
+                    self.is_young[child as usize] = true;
+                }
             }
             if rank < 1.0 {
                 self.ranks[child as usize] = rank;
