@@ -21,7 +21,8 @@ pub trait Producer: Send + Sync {
 
 pub(crate) type Reply = (TileId, Result<Tile>);
 
-/// One tile to make. It answers exactly once: if it is dropped unfinished, as cancelled.
+/// One tile to make. It answers exactly once: if it is dropped unfinished, as cancelled, or as
+/// failed if a panic drops it.
 pub struct Job {
     pub world: World,
     pub grid: Grid,
@@ -56,6 +57,11 @@ impl Job {
 
 impl Drop for Job {
     fn drop(&mut self) {
-        self.answer(Err(Error::Cancelled));
+        let cause = if std::thread::panicking() {
+            Error::Internal("the tile's producer panicked".into())
+        } else {
+            Error::Cancelled
+        };
+        self.answer(Err(cause));
     }
 }

@@ -7,6 +7,7 @@ use crate::tile::Tile;
 use crate::world::World;
 use crate::{Cancel, Error};
 use rustc_hash::FxHashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 const RETRY_AFTER_S: f64 = 1.0;
@@ -60,7 +61,9 @@ impl Fetcher {
     ) {
         let cancel = Cancel::default();
         self.pending.insert(id, Pending { cancel: cancel.clone(), urgency, promised_until_s });
-        producer.submit(Job::new(world.clone(), grid, id, cancel, self.sender.clone()));
+        let job = Job::new(world.clone(), grid, id, cancel, self.sender.clone());
+        // The job reports the panic that drops it.
+        let _ = catch_unwind(AssertUnwindSafe(|| producer.submit(job)));
     }
 
     /// Takes in the answers so far, without waiting. Returns the last failure.

@@ -40,10 +40,11 @@ const GROWN: f64 = 60.0;
 const QUEUED_FRAMES: usize = 3;
 
 pub struct Streamer {
+    // Fields drop in order: jobs are cancelled before a pool waits for them.
+    state: State,
     producer: Arc<dyn Producer>,
     options: StreamOptions,
     frame: Frame,
-    state: State,
     /// Tiles of an earlier world, which the next frame reports as gone.
     departed: Vec<(Slot, TileId)>,
 }
