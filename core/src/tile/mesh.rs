@@ -47,8 +47,13 @@ fn snap(position: DVec3, step: f64) -> DVec3 {
     (position + rounder) - rounder
 }
 
+/// About how far from the origin the ground lies. A small region may be high above its datum.
+fn reach_m(shape: &Shape) -> f64 {
+    shape.radius_m().max(20_000.0)
+}
+
 fn anchor_step_m(shape: &Shape) -> f64 {
-    power_of_two_above(shape.radius_m()) / f64::from(1 << 22)
+    power_of_two_above(reach_m(shape)) / f64::from(1 << 22)
 }
 
 /// The point that a tile's vertices are measured from.
@@ -58,7 +63,7 @@ pub fn tile_anchor(shape: &Shape, centre: &Foot, [low_m, high_m]: [f32; 2]) -> D
 
 /// A point near `eye` from which the offset to every anchor is exact in f32.
 pub fn snap_origin(shape: &Shape, eye: DVec3) -> DVec3 {
-    snap(eye.clamp_length_max(2.0 * shape.radius_m()), anchor_step_m(shape))
+    snap(eye.clamp_length_max(2.0 * reach_m(shape)), anchor_step_m(shape))
 }
 
 /// What a host uploads once for a patch. `target` values are those at a morph weight of 0.
