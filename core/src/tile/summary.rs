@@ -73,7 +73,8 @@ pub(super) fn is_final(
     unresolved_m: &[f32],
     data_m: impl FnOnce() -> Result<f32>,
 ) -> Result<bool> {
-    if world.shape().sag_m(band.cell_m) >= f64::from(DETAIL_FLOOR_M) {
+    let allowed_m = DETAIL_FLOOR_M - world.shape().sag_m(band.cell_m) as f32;
+    if allowed_m <= 0.0 {
         return Ok(false);
     }
     let depth_at = |sea_level_m: f32| {
@@ -81,15 +82,22 @@ pub(super) fn is_final(
     };
     let is_submerged =
         world.sea_level_m().is_some_and(|sea_level_m| depth_at(sea_level_m).all(|depth_m| depth_m > 0.0));
-    if !is_submerged && unresolved_m.iter().any(|&more_m| more_m >= DETAIL_FLOOR_M) {
+    if !is_submerged && unresolved_m.iter().any(|&more_m| more_m >= allowed_m) {
         return Ok(false);
     }
     // Each further halving of a smooth surface adds a quarter of the last.
     let bend_m = greatest_bend_m(side, field_m) * 4.0 / 3.0;
-    let on_land_m = DETAIL_FLOOR_M - unresolved_m.iter().copied().fold(0.0, greater);
+    let on_land_m = allowed_m - unresolved_m.iter().copied().fold(0.0, greater) - shore_m(world, side, field_m);
     let at_sea_m = world.sea_level_m().map_or(0.0, |sea_level_m| depth_at(sea_level_m).fold(f32::INFINITY, lesser));
     let room_m = greater(on_land_m, at_sea_m) - bend_m;
     Ok(room_m > 0.0 && data_m()? < room_m)
+}
+
+/// How far triangles cut across the crease where land meets the sea, however smooth the land is.
+fn shore_m(world: &World, side: usize, field_m: &[f32]) -> f32 {
+    let depths_m: Vec<f32> = field_m.iter().map(|&height_m| world.afloat(height_m) - height_m).collect();
+    // A crease near the end of an edge lies twice as far from it as the edge's middle does.
+    2.0 * greatest_bend_m(side, &depths_m)
 }
 
 /// How far any shading sample lies from the triangle edge that it halves.
