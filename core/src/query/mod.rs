@@ -64,7 +64,10 @@ pub fn ground_height(world: &World, foot: &Foot) -> Result<f64> {
     let ([u, v, _], cells) = (tile.axes(), grid.tile_cells());
     let within = (lattice - tile.lattice_point(0, 0, 1).as_dvec3()) * (cells as f64 / f64::from(tile.span()));
     let [i, j] = [within[u], within[v]].map(|along| (along as usize).min(cells - 1));
-    let side_corner = if within[u] - i as f64 >= within[v] - j as f64 { (i + 1, j) } else { (i, j + 1) };
+    // The edge of a plane cuts its last cells short, which turns their diagonals.
+    let [first, last] = [0, 1].map(|k| tile.lattice_point(i + k, j + k, cells).min(shape.lattice_limit()).as_dvec3());
+    let (along, sides) = (lattice - first, last - first);
+    let side_corner = if along[u] * sides[v] >= along[v] * sides[u] { (i + 1, j) } else { (i, j + 1) };
     let feet =
         [(i, j), side_corner, (i + 1, j + 1)].map(|(i, j)| shape.foot_of_lattice(tile.lattice_point(i, j, cells)));
 
