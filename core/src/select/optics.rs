@@ -15,6 +15,27 @@ const WIDE_HALF_HEIGHT: f64 = 0.466_307_658_154_998_6;
 /// A whole disc gets shading samples of 3 pixels instead of 8.
 const DISC_SHARPENING: f64 = 8.0 / 3.0;
 
+/// Below this ratio of its axes, a body's tiles are as good as square.
+const ROUND_ENOUGH: f64 = 1.01;
+
+/// On an elongated body many tiles are far smaller than their level's size, so too many lie within
+/// the slack for any budget. Their gaps once the body is stretched into a sphere rank them too.
+#[derive(Clone, Copy)]
+struct Stretch {
+    scale: DVec3,
+    /// So small that a stretched gap is in range wherever the true one is.
+    weight: f64,
+}
+
+impl Stretch {
+    fn of(shape: &Shape) -> Option<Self> {
+        let Shape::Ellipsoid { radii_m } = *shape else { return None };
+        let scale = radii_m.max_element() / radii_m;
+        let ratio = scale.max_element();
+        (ratio > ROUND_ENOUGH).then(|| Self { scale, weight: 1.0 / (ratio * (1.0 + SLACK) - SLACK) })
+    }
+}
+
 /// Positive outside.
 #[derive(Clone, Copy, Default)]
 struct Plane {
@@ -50,6 +71,7 @@ pub struct Optics {
     /// All ground that the body does not hide is on the near side of this.
     limb: Plane,
     reach: Reach,
+    stretch: Option<Stretch>,
 }
 
 impl Optics {
@@ -87,6 +109,15 @@ impl Optics {
             } else {
                 Reach::Orthographic { size_m: patch_px / sharp_px }
             },
+            stretch: Stretch::of(shape),
+        }
+    }
+
+    /// The least that demand grows by, for each tile size past the slack.
+    pub fn demand_per_size(&self) -> f64 {
+        match self.reach {
+            Reach::Perspective { in_view, .. } => in_view * self.stretch.map_or(1.0, |stretch| stretch.weight),
+            Reach::Orthographic { .. } => 1.0,
         }
     }
 
@@ -97,7 +128,11 @@ impl Optics {
         match self.reach {
             Reach::Perspective { all_round, in_view } => {
                 let along_m = (self.eye - centre.point).dot(centre.up).max(heights_m[0]).min(heights_m[1]);
-                let gap = self.eye.distance(centre.raised(along_m)) * per_size - SLACK;
+                let offset = (self.eye - centre.raised(along_m)) * per_size;
+                let mut gap = offset.length() - SLACK;
+                if let Some(Stretch { scale, weight }) = self.stretch {
+                    gap = gap.max(((offset * scale).length() - SLACK) * weight);
+                }
                 if in_view == all_round || gap <= 0.0 || gap * in_view >= 1.0 {
                     return gap * in_view;
                 }

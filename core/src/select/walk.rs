@@ -10,7 +10,9 @@ use super::residency::{CORNERS, Links, MISSING, OFF_SURFACE};
 use super::{Residency, SelectOptions, Slot, View};
 use crate::geo::TileId;
 
-const ROOT_RANK: f64 = 1.0 / (1u64 << 40) as f64;
+/// In sizes of the deepest tiles. A budget that would shrink ranges past the slack below this fades
+/// out the deepest levels instead, because a morph band with no width is a pop.
+const LEAST_RANGE: f64 = 1.0 / 8.0;
 
 /// Fewer tiles than this a level leave no room for morph bands, so the deepest level gives way.
 const TILES_PER_LEVEL: usize = 35;
@@ -22,6 +24,7 @@ pub struct Scene {
     pub(super) roots: Vec<Slot>,
     missing_roots: Vec<TileId>,
     root_size_m: f64,
+    root_rank: f64,
     tile_budget: usize,
     deepest_level: u8,
     is_shallowed: bool,
@@ -46,8 +49,11 @@ impl Scene {
         let heights_m = [low_m * 1.5, high_m * 1.5];
         let tile_budget = options.tile_budget().min(tile_limit).max(all_roots.len());
         let affordable = (tile_budget / TILES_PER_LEVEL).saturating_sub(1).min(deepest_level.into()) as u8;
+        let optics: Vec<_> = views.iter().map(|view| Optics::new(view, shape, heights_m, options)).collect();
+        let deepest_rank = LEAST_RANGE * optics.iter().map(Optics::demand_per_size).fold(1.0, f64::min);
         Self {
-            optics: views.iter().map(|view| Optics::new(view, shape, heights_m, options)).collect(),
+            optics,
+            root_rank: deepest_rank / f64::from(1 << affordable),
             options: *options,
             missing_roots: all_roots.filter(|&id| residency.slot(id).is_none()).collect(),
             roots,
@@ -128,14 +134,14 @@ impl Walk {
         self.is_young.clear();
         self.is_young.resize(residency.links.len(), false);
         self.kept.clone_from(&scene.roots);
-        scene.roots.iter().for_each(|&root| self.ranks[root as usize] = ROOT_RANK);
+        scene.roots.iter().for_each(|&root| self.ranks[root as usize] = scene.root_rank);
         self.requests.clear();
         (self.threshold, self.visited, self.is_coarsened, self.is_fading) =
             (1.0, scene.roots.len() as u32, false, false);
         if !scene.missing_roots.is_empty() {
             // Half a body would be a hole, so nothing shows yet.
             self.threshold = 0.0;
-            self.requests.extend(scene.missing_roots.iter().map(|&id| Request { id, rank: ROOT_RANK, in_view: true }));
+            self.requests.extend(scene.missing_roots.iter().map(|&id| Request { id, rank: 0.0, in_view: true }));
             return;
         }
         let (mut start, mut youngest) = (0, 0.0_f64);
