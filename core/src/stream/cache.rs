@@ -27,7 +27,8 @@ pub struct Cache {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Victim {
-    is_promised: bool,
+    /// Milliseconds until its promise ends. Those that end first are for ground already passed.
+    promised_ms: u32,
     used: u64,
     /// Children go before their parents.
     height: std::cmp::Reverse<u8>,
@@ -77,13 +78,13 @@ impl Cache {
         let entries = self.entries.iter().zip(0..).filter_map(|(entry, slot)| Some((entry.as_ref()?, slot)));
         self.victims.clear();
         self.victims.extend(entries.filter(|(entry, _)| entry.used != selection).map(|(entry, slot)| Victim {
-            is_promised: entry.promised_until_s > now_s,
+            promised_ms: ((entry.promised_until_s - now_s) * 1e3).ceil() as u32,
             used: entry.used,
             height: std::cmp::Reverse(entry.tile.id.level),
             slot,
         }));
         self.victims.sort_unstable_by(|a, b| b.cmp(a));
-        self.promised = self.victims.partition_point(|victim| victim.is_promised);
+        self.promised = self.victims.partition_point(|victim| victim.promised_ms > 0);
     }
 
     fn spare(&self) -> usize {
@@ -95,9 +96,9 @@ impl Cache {
         slots.saturating_sub(self.residency.count() - self.spare()).min(PROMISED_TILES.saturating_sub(self.promised))
     }
 
-    /// Gives up the least valuable tile, a promised one only as a last resort.
-    pub fn evict(&mut self) -> Option<(Slot, TileId)> {
-        self.evict_above(0)
+    /// Gives up the least valuable tile, but none of the `safe` tiles that are promised longest.
+    pub fn evict(&mut self, safe: usize) -> Option<(Slot, TileId)> {
+        self.evict_above(self.promised.min(safe))
     }
 
     pub fn evict_surplus(&mut self) -> Option<(Slot, TileId)> {

@@ -305,7 +305,8 @@ impl Streamer {
                 continue;
             }
             if state.cache.residency.count() + state.fetcher.pending() >= slots {
-                let Some(gone) = state.cache.evict() else { return };
+                // Fades end and free their slots. A promised tile that gave way to one would be made twice.
+                let Some(gone) = state.cache.evict(options.safe_promises()) else { return };
                 report_eviction(&mut self.frame, gone);
             }
             state.fetcher.request(

@@ -54,4 +54,9 @@ impl StreamOptions {
     pub(super) fn tile_limit(&self) -> usize {
         self.slot_count() * 3 / 4
     }
+
+    /// So many promised tiles leave room for any selection once it has faded in.
+    pub(super) fn safe_promises(&self) -> usize {
+        self.slot_count() * 3 / 16
+    }
 }
