@@ -12,7 +12,7 @@ use crate::geo::TileId;
 
 /// In sizes of the deepest tiles. A budget that would shrink ranges past the slack below this fades
 /// out the deepest levels instead, because a morph band with no width is a pop.
-const LEAST_RANGE: f64 = 1.0 / 8.0;
+const LEAST_RANGE: f64 = 1.0 / 32.0;
 
 /// Fewer tiles than this a level leave no room for morph bands, so the deepest level gives way.
 const TILES_PER_LEVEL: usize = 35;
