@@ -27,6 +27,7 @@ pub struct Recipe {
     pub roughness: f64,
     /// From 0 to 1.
     pub crater_density: f64,
+    pub largest_crater_m: f64,
     /// The diameter past which craters grow wide and flat rather than deep.
     pub complex_crater_m: f64,
 }
@@ -84,7 +85,7 @@ impl Ladder {
             }
             let diameter_m = size_m * RIM_DIAMETER;
             let resolved = diameter_m > FINEST_CELL_M && data_m.is_none_or(|data_m| diameter_m < 3.0 * data_m);
-            if recipe.crater_density > 0.0 && resolved && size_m < broadest_m {
+            if recipe.crater_density > 0.0 && resolved && size_m < broadest_m && diameter_m <= recipe.largest_crater_m {
                 let complexity = pow(diameter_m / recipe.complex_crater_m, 0.8);
                 let depth_m = 0.21 * diameter_m / (1.0 + complexity);
                 let flatness = complexity / (1.0 + complexity);

@@ -49,6 +49,7 @@ impl Preset {
                 mountains_m: 1900.0,
                 roughness: 0.1,
                 crater_density: 0.0,
+                largest_crater_m: f64::INFINITY,
                 complex_crater_m: 4000.0,
             },
             Self::Moonlike => Recipe {
@@ -59,6 +60,7 @@ impl Preset {
                 mountains_m: 0.0,
                 roughness: 0.07,
                 crater_density: 0.9,
+                largest_crater_m: f64::INFINITY,
                 complex_crater_m: 22_000.0,
             },
         }

@@ -1,0 +1,26 @@
+//! The rows that `tests/godot/bench.gd` measures in real Godot.
+
+use crate::row::Row;
+use anyhow::{Context, Result};
+use serde_json::Value;
+use std::process::Command;
+
+/// With no command, the rows say that they did not run.
+pub fn rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
+    let figures = command.split_first().map(|(program, arguments)| run(program, arguments, site)).transpose()?;
+    let figure = |key: &str| figures.as_ref().and_then(|figures| figures[key].as_f64());
+    Ok(vec![
+        Row::time("Godot main thread, still camera", figure("still_s"), t_s, 1.0 / 500.0),
+        Row::time("Godot main thread, p99 at 2 km/s", figure("flight_p99_s"), t_s, 1.0 / 10.0),
+        Row::time("Godot main thread, worst of a teleport", figure("teleport_worst_s"), t_s, 1.0 / 4.0),
+        Row::time("height query, one call from GDScript", figure("height_call_s"), t_s, 1.0 / 500.0),
+        Row::at_most("terrain draw calls before shadows", figure("draw_calls"), 8.0, "calls"),
+    ])
+}
+
+fn run(program: &str, arguments: &[String], site: [f64; 2]) -> Result<Value> {
+    let output = Command::new(program).args(arguments).arg("--").args(site.map(|degrees| degrees.to_string())).output()?;
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let figures = printed.lines().find_map(|line| line.strip_prefix("BENCH "));
+    Ok(serde_json::from_str(figures.with_context(|| format!("the Godot benchmark failed:\n{printed}"))?)?)
+}

@@ -1,0 +1,56 @@
+//! T, and the field on one thread.
+
+use crate::row::{Row, timed};
+use anyhow::{Result, ensure};
+use facett::field::{Band, Field, Recipe, SimdLevel};
+use facett::world::Preset;
+use facett::{Cancel, Grid, World, query};
+use fastnoise_lite::{FastNoiseLite, NoiseType};
+use std::hint::black_box;
+
+const SIDE: usize = 67;
+const OCTAVES: usize = 24;
+const RUNGS: usize = 12;
+
+/// T: what `fastnoise-lite` takes for 67 by 67 samples of 24 Perlin octaves and 12 cellular layers.
+pub fn reference_s() -> f64 {
+    let layer = |kind, index: usize| {
+        let mut noise = FastNoiseLite::with_seed(index as i32);
+        noise.set_noise_type(Some(kind));
+        noise.set_frequency(Some(2e-7 * 2f32.powi(index as i32)));
+        noise
+    };
+    let perlin = (0..OCTAVES).map(|index| layer(NoiseType::Perlin, index));
+    let layers: Vec<FastNoiseLite> = perlin.chain((OCTAVES - RUNGS..OCTAVES).map(|index| layer(NoiseType::Cellular, index))).collect();
+    let sample = |k: usize| {
+        let (x, y) = black_box(((k % SIDE) as f32 * 0.3 + 1000.0, (k / SIDE) as f32 * 0.3 + 2000.0));
+        layers.iter().map(|noise| noise.get_noise_3d(x, y, 3000.0)).sum::<f32>()
+    };
+    timed(41, || (0..SIDE * SIDE).map(sample).sum::<f32>())
+}
+
+pub fn random_place(dice: &mut fastrand::Rng) -> [f64; 2] {
+    [dice.f64() * 360.0 - 180.0, (dice.f64() * 2.0 - 1.0).asin().to_degrees()]
+}
+
+pub fn rows(t_s: f64, earth: &World, dice: &mut fastrand::Rng) -> Result<Vec<Row>> {
+    let shape = *earth.shape();
+    let lattice = shape.lattice_of_foot(&shape.foot_of_map(random_place(dice))?);
+    let tile = shape.tile_at(lattice.round().as_ivec3(), earth.deepest_level(Grid::default()));
+    let recipe = Recipe { crater_density: 0.9, largest_crater_m: 3000.0, ..Preset::Earthlike.recipe() };
+
+    let mut rows = Vec::new();
+    for simd in SimdLevel::available().into_iter().take(2) {
+        let field = Field::generated(shape, recipe, dice.u64(..)).with_simd(simd);
+        let [octaves, layers] = field.work(Band::FINEST);
+        ensure!(octaves >= OCTAVES && layers >= RUNGS, "{octaves} octaves and {layers} crater layers are less than T's work");
+        let seconds = timed(201, || field.sample_grid(Band::FINEST, tile, SIDE - 1, &Cancel::default(), &mut |samples| _ = black_box(samples)));
+        let name = if rows.is_empty() { "kernel".into() } else { format!("kernel, held to {}", simd.name()) };
+        rows.push(Row::time(&name, Some(seconds), t_s, 1.0 / 14.0).noting(format!("{octaves} octaves, {layers} crater layers")));
+    }
+
+    let places: Vec<[f64; 2]> = (0..20_000).map(|_| random_place(dice)).collect();
+    let seconds = timed(11, || query::heights(earth, &places)) / places.len() as f64;
+    rows.push(Row::time("height query, scattered batch", Some(seconds), t_s, 1.0 / 1500.0));
+    Ok(rows)
+}

@@ -1,0 +1,59 @@
+//! Measures each row of the speed table. Run it through `cargo xtask bench`.
+
+mod geotiff;
+mod godot;
+mod kernel;
+mod row;
+mod streaming;
+
+use anyhow::Result;
+use clap::Parser;
+use facett::field::SimdLevel;
+use facett::{OpenOptions, World, open_world, query};
+use row::Row;
+
+#[derive(Parser)]
+struct Arguments {
+    #[arg(long)]
+    json: bool,
+    /// Draws the sites. The default is a new one, which is printed
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The command that runs the Godot benchmark
+    #[arg(last = true)]
+    godot: Vec<String>,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let mut dice = fastrand::Rng::with_seed(seed);
+    let earth = open_world("earthlike", OpenOptions::default())?;
+    let sites = dry_sites(&earth, &mut dice)?;
+
+    let t_s = kernel::reference_s();
+    let mut rows: Vec<Row> = kernel::rows(t_s, &earth, &mut dice)?;
+    rows.extend(streaming::rows(t_s, &earth, &sites)?);
+    rows.extend(godot::rows(t_s, &arguments.godot, sites[0])?);
+    rows.push(geotiff::row()?);
+
+    let simd = SimdLevel::default().name();
+    if arguments.json {
+        println!("{}", serde_json::json!({ "t_s": t_s, "simd": simd, "seed": seed, "rows": rows }));
+    } else {
+        println!("T = {:.2} ms   {simd}   seed {seed}\n", t_s * 1e3);
+        rows.iter().for_each(|row| println!("{row}"));
+    }
+    Ok(())
+}
+
+fn dry_sites(world: &World, dice: &mut fastrand::Rng) -> Result<Vec<[f64; 2]>> {
+    let mut sites = Vec::new();
+    while sites.len() < 5 {
+        let place = kernel::random_place(dice);
+        if query::height(world, place)? > 50.0 {
+            sites.push(place);
+        }
+    }
+    Ok(sites)
+}
