@@ -85,9 +85,8 @@ func _orbit_altitude_m() -> float:
 ## Looks straight down from orbit, and ever more towards the northern horizon on the way down.
 func _look_from(altitude_m: float) -> void:
 	_planet.place(_camera, _site.x, _site.y, altitude_m)
-	var steepness := sqrt(minf(altitude_m / _orbit_altitude_m(), 1.0))
-	var lift := 12.0 * (1.0 - steepness) * smoothstep(0.0, 4.0, log(altitude_m) / log(10.0))
-	_camera.rotate_object_local(Vector3.RIGHT, -deg_to_rad(lerpf(6.0, 90.0, steepness) + lift))
+	var steepness := pow(minf(altitude_m / _orbit_altitude_m(), 1.0), 0.25)
+	_camera.rotate_object_local(Vector3.RIGHT, -deg_to_rad(lerpf(2.0, 90.0, steepness)))
 
 
 func _write_screenshots(folder: String) -> void:

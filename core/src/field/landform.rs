@@ -1,73 +1,49 @@
-//! The per-sample kernel: generated ground, alone or as detail on measured ground.
+//! Generated ground as a list of steps, and which of them each band runs, and where.
+//!
+//! On a deep tile most steps are far larger than the tile. These *broad* steps run only at the nodes
+//! of a lattice four shading samples apart, and are interpolated. Point queries interpolate between
+//! the same nodes, so this is part of what the field is, and both give the same bits.
 
 use super::Band;
-use super::cells::{Cells, Dice};
-use super::dual::Dual;
-use super::lanes::Lanes;
-use super::noise::{NOISE_BOUND, Noise};
-use super::recipe::{Ladder, Recipe};
-use crate::geo::Shape;
+use super::noise::NOISE_BOUND;
+use super::recipe::{BASIN_OCTAVES, MASKS, Recipe, Rung, finest_halvings, ladder};
+use super::steps::{BASIN_EDGE, Step};
+use crate::geo::{LATTICE_HALF, Shape};
 
-/// Octaves that every band has, so that masks made from them are the same at every level.
-const MASK_OCTAVES: usize = 4;
-/// Octaves that shape the edges of basins.
-const BASIN_OCTAVES: usize = 9;
-/// In swells: where the slope into a basin starts and ends.
-const BASIN_EDGE: [f32; 2] = [-0.035, -0.16];
 /// The largest weight that coarser ridges give to finer ones, times a ridge's largest height.
 const RIDGE_BOUND: f32 = 0.95;
+/// In doublings of a mesh cell: the smallest octave and crater layer that a band holds.
+const SMALLEST: [u32; 2] = [0, 2];
+/// Likewise, the smallest whose crests and rims the nodes can follow.
+const SMALLEST_BROAD: [u32; 2] = [6, 7];
 
+#[derive(Default)]
 pub struct Landform {
-    recipe: Recipe,
-    ladder: Ladder,
-    base: Base,
+    pub steps: Vec<Step>,
+    /// By the halvings of a root tile's side that give the band's cell. The last holds every step.
+    plans: Vec<Plan>,
+    root_size_m: f64,
 }
 
-enum Base {
-    /// Mountain belts run along the zero line of these octaves.
-    Generated {
-        belts: Box<[Noise; 3]>,
-    },
-    Measured {
-        sea_level_m: Option<f32>,
-        pixel_m: f32,
-    },
-}
-
-/// The part of the ladder that a band holds, and bounds on what the rest adds to each sum.
-#[derive(Clone, Copy, Default)]
-pub struct Cut {
-    octaves: usize,
-    craters: usize,
-    swell_m: f32,
-    hills_m: f32,
-    ridges_m: f32,
-    craters_m: f32,
-}
-
-pub struct Ground<L: Lanes> {
-    pub height: Dual<L>,
-    /// A bound on how far finer bands move this sample.
-    pub unresolved_m: L::F,
-}
-
-struct Sums<L: Lanes> {
-    swell: Dual<L>,
-    /// `swell` after `MASK_OCTAVES` and after `BASIN_OCTAVES`.
-    mask_swell: Dual<L>,
-    basin_swell: Dual<L>,
-    hills: Dual<L>,
-    ridges: Dual<L>,
-    craters: Dual<L>,
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// Indices of the steps to run at the nodes, and of those to run at each sample after that.
+    pub broad: Vec<u32>,
+    pub fine: Vec<u32>,
+    /// In lattice units. With none, the samples are their own nodes.
+    pub node_span: Option<i32>,
+    /// Bounds on what finer bands add to the plain noise, hills, ridges and craters.
+    pub rest_m: [f32; 4],
 }
 
 impl Landform {
+    /// No steps: measured ground as it is.
+    pub fn none() -> Self {
+        Self { plans: vec![Plan::default()], ..Self::default() }
+    }
+
     pub fn generated(recipe: Recipe, seed: u64, shape: &Shape, units_per_m: f64) -> Self {
-        let dice = &mut Dice(seed);
-        let belts =
-            [0.3, 0.13, 0.05].map(|share| Noise::new(Cells::new(share * shape.root_size_m(0.0), units_per_m, dice)));
-        let ladder = Ladder::new(&recipe, shape, units_per_m, None, dice);
-        Self { recipe, ladder, base: Base::Generated { belts: Box::new(belts) } }
+        Self::new(ladder(&recipe, shape, units_per_m, None, seed), Step::Continents(recipe), shape)
     }
 
     pub fn detail(
@@ -78,147 +54,59 @@ impl Landform {
         pixel_m: f64,
         sea_level_m: Option<f32>,
     ) -> Self {
-        let ladder = Ladder::new(&recipe, shape, units_per_m, Some(pixel_m), &mut Dice(seed));
-        Self { recipe, ladder, base: Base::Measured { sea_level_m, pixel_m: pixel_m as f32 } }
+        let rungs = ladder(&recipe, shape, units_per_m, Some(pixel_m), seed);
+        Self::new(rungs, Step::Detail { sea_level_m, pixel_m: pixel_m as f32 }, shape)
     }
 
-    /// Octaves of noise and layers of craters in a band.
-    pub fn work(&self, band: Band) -> [usize; 2] {
-        let cut = self.cut(band);
-        let belts = if let Base::Generated { belts } = &self.base { belts.len() } else { 0 };
-        [cut.octaves + belts, cut.craters]
+    fn new(rungs: Vec<Rung>, blend: Step, shape: &Shape) -> Self {
+        let finest = finest_halvings(shape);
+        let plans = (0..=finest).map(|halvings| plan(&rungs, &blend, halvings, halvings == finest)).collect();
+        let steps = rungs.into_iter().map(|rung| rung.step).chain([blend]).collect();
+        Self { steps, plans, root_size_m: shape.root_size_m(0.0) }
     }
 
-    pub fn cut(&self, band: Band) -> Cut {
-        let Ladder { octaves, craters } = &self.ladder;
-        let mut held = octaves.partition_point(|octave| octave.noise.cells.size_m >= band.cell_m);
-        if matches!(self.base, Base::Generated { .. }) {
-            held = held.max(MASK_OCTAVES).min(octaves.len());
-        }
-        let mut cut = Cut {
-            octaves: held,
-            craters: craters.partition_point(|layer| layer.cells.size_m >= 4.0 * band.cell_m),
-            ..Cut::default()
-        };
-        let basin_rate = (self.recipe.basin_m / self.recipe.swell_m) as f32 * 1.5 / (BASIN_EDGE[0] - BASIN_EDGE[1]);
-        for (index, octave) in octaves.iter().enumerate().skip(held) {
-            let shapes_basins = index < BASIN_OCTAVES && matches!(self.base, Base::Generated { .. });
-            cut.swell_m += octave.swell_m * NOISE_BOUND * if shapes_basins { 1.0 + basin_rate } else { 1.0 };
-            cut.hills_m += octave.hills_m * NOISE_BOUND;
-            cut.ridges_m += octave.ridges_m * RIDGE_BOUND;
-        }
-        cut.craters_m = craters[cut.craters..].iter().map(|layer| layer.bound_m()).sum();
-        cut
-    }
-
-    /// `measured` is the elevation file's ground, and zero without one.
-    #[inline(always)]
-    pub fn at<L: Lanes>(
-        &self,
-        lanes: L,
-        cut: &Cut,
-        position: [L::U; 3],
-        up: [L::F; 3],
-        measured: Dual<L>,
-    ) -> Ground<L> {
-        let sums = self.sums(lanes, cut, position, up);
-        let (base, [hills, ridges, craters]) = match &self.base {
-            Base::Generated { belts } => self.continents(lanes, belts, position, &sums),
-            Base::Measured { sea_level_m, pixel_m } => {
-                let gain = detail_gain(lanes, measured, *sea_level_m, *pixel_m);
-                (measured, [gain, gain, Dual::constant(lanes, 1.0)])
-            }
-        };
-        Ground {
-            height: base + (sums.swell + sums.hills * hills + sums.ridges * ridges + sums.craters * craters),
-            unresolved_m: hills.value * cut.hills_m
-                + ridges.value * cut.ridges_m
-                + craters.value * cut.craters_m
-                + cut.swell_m,
-        }
-    }
-
-    #[inline(always)]
-    fn sums<L: Lanes>(&self, lanes: L, cut: &Cut, position: [L::U; 3], up: [L::F; 3]) -> Sums<L> {
-        let zero = Dual::constant(lanes, 0.0);
-        let mut sums =
-            Sums { swell: zero, mask_swell: zero, basin_swell: zero, hills: zero, ridges: zero, craters: zero };
-        let mut ridge_weight = Dual::constant(lanes, 1.0);
-        for (index, octave) in self.ladder.octaves[..cut.octaves].iter().enumerate() {
-            let noise = octave.noise.at(lanes, position);
-            sums.swell = sums.swell + noise * octave.swell_m;
-            if index < MASK_OCTAVES {
-                sums.mask_swell = sums.swell;
-            }
-            if index < BASIN_OCTAVES {
-                sums.basin_swell = sums.swell;
-            }
-            if octave.hills_m > 0.0 {
-                sums.hills = sums.hills + noise * octave.hills_m;
-            }
-            if octave.ridges_m > 0.0 {
-                // Crests carry more of the finer ridges than valleys do (Musgrave's multifractal).
-                let crest = crest(lanes, noise);
-                sums.ridges = sums.ridges + (crest + -0.5) * ridge_weight * octave.ridges_m;
-                ridge_weight = ridge_weight * 0.55 + crest * 0.75;
-            }
-        }
-        for layer in &self.ladder.craters[..cut.craters] {
-            sums.craters = sums.craters + layer.at(lanes, position, up);
-        }
-        sums
-    }
-
-    /// The basins and uplands, and how much of the hills, ridges and craters each place gets.
-    #[inline(always)]
-    fn continents<L: Lanes>(
-        &self,
-        lanes: L,
-        belts: &[Noise; 3],
-        position: [L::U; 3],
-        sums: &Sums<L>,
-    ) -> (Dual<L>, [Dual<L>; 3]) {
-        let Recipe { swell_m, basin_m, basin_share, mountains_m, .. } = self.recipe;
-        let (per_swell, sink) = ((1.0 / swell_m) as f32, (-0.4 * basin_share) as f32);
-        let basin = (sums.basin_swell * per_swell + sink).smoothstep(lanes, BASIN_EDGE[0], BASIN_EDGE[1]);
-        let upland = (sums.mask_swell * per_swell + sink).smoothstep(lanes, -0.12, 0.12);
-
-        let mut line = Dual::constant(lanes, 0.0);
-        let mut rugged = line;
-        for (noise, (to_line, to_rugged)) in belts.iter().zip([(1.0, 0.4), (0.4, -0.8), (0.16, 0.6)]) {
-            let noise = noise.at(lanes, position);
-            line = line + noise * to_line;
-            rugged = rugged + noise * to_rugged;
-        }
-        let rugged = rugged.smoothstep(lanes, -0.35, 0.3);
-        let belt = (line * line).smoothstep(lanes, 0.016, -0.004) * rugged * upland;
-        let hills = (rugged * 0.8 + 0.2) * (upland * 0.9 + 0.1);
-        let craters = upland * 0.45 + 0.55;
-
-        let uplift = belt * (1.1 * mountains_m) as f32 + hills * (0.5 * self.recipe.hills_m) as f32;
-        (uplift - basin * basin_m as f32 + sink * swell_m as f32, [hills, belt, craters])
+    pub fn plan(&self, band: Band) -> &Plan {
+        let halvings = libm::ilogb(std::f64::consts::SQRT_2 * self.root_size_m / band.cell_m).max(0);
+        &self.plans[(halvings as usize).min(self.plans.len() - 1)]
     }
 }
 
-/// 1 along the zero line of the noise and 0 far from it, rounded so that its slope is continuous.
-#[inline(always)]
-fn crest<L: Lanes>(lanes: L, noise: Dual<L>) -> Dual<L> {
-    let distance = lanes.sqrt(noise.value * noise.value + 0.0004);
-    let near = lanes.max(distance * -1.8 + 1.0, lanes.splat(0.0));
-    noise.chain(near * near, near * noise.value * -3.6 / distance)
-}
-
-/// Steep and high ground gets the most detail, and plains by the sea almost none. The gain's own
-/// slope would need the data's curvature, and is too gentle to see, so shading leaves it out.
-#[inline(always)]
-fn detail_gain<L: Lanes>(lanes: L, measured: Dual<L>, sea_level_m: Option<f32>, pixel_m: f32) -> Dual<L> {
-    // Coarse pixels flatten the slopes that they average.
-    let steepening = 1.5 + (pixel_m / 150.0).sqrt();
-    let mut squared = lanes.dot(measured.gradient, measured.gradient) * (steepening * steepening);
-    if let Some(sea_level_m) = sea_level_m {
-        let altitude = lanes.max(measured.value - sea_level_m, lanes.splat(0.0));
-        let (lift, headroom) = (altitude * (1.0 / 7000.0), altitude * (5.0 / pixel_m) + 0.01);
-        squared = lanes.min(squared + lift * lift, headroom * headroom);
+fn plan(rungs: &[Rung], blend: &Step, halvings: u32, is_finest: bool) -> Plan {
+    let is_at_least = |rung: &Rung, sizes: [u32; 2]| {
+        rung.halvings + sizes[usize::from(matches!(rung.step, Step::Craters(_)))] <= halvings
+    };
+    // The blend runs at the nodes, so all that it reads must be broad: the basins, or the file's pixels.
+    let (always_held, must_be_broad, basin_rate_m) = match blend {
+        Step::Continents(recipe) => {
+            (MASKS.len() as u32, BASIN_OCTAVES, recipe.basin_m as f32 * 1.5 / (BASIN_EDGE[0] - BASIN_EDGE[1]))
+        }
+        _ => (0, rungs.iter().find(|rung| matches!(rung.step, Step::Octave(_))).map_or(30, |rung| rung.halvings), 0.0),
+    };
+    let has_nodes = must_be_broad + SMALLEST_BROAD[0] <= halvings;
+    let mut plan = Plan { node_span: has_nodes.then(|| (2 * LATTICE_HALF) >> (halvings - 1)), ..Plan::default() };
+    for (index, rung) in (0..).zip(rungs) {
+        let is_mask = rung.halvings <= always_held && matches!(rung.step, Step::Octave(_));
+        // How much of the step's full size a finer band may still add.
+        let lacking = if !(is_finest || is_mask || is_at_least(rung, SMALLEST)) {
+            1.0
+        } else if has_nodes && !is_at_least(rung, SMALLEST_BROAD) {
+            plan.fine.push(index);
+            0.0
+        } else {
+            plan.broad.push(index);
+            // Interpolation errs with the square of the nodes' spacing, most of all across a crest.
+            if has_nodes && !is_finest { 100.0 / (1u64 << (2 * (halvings - 1 - rung.halvings))) as f32 } else { 0.0 }
+        };
+        let bounds_m = match &rung.step {
+            Step::Octave(octave) => {
+                let plain_m = (octave.height_m + octave.basin * basin_rate_m) * NOISE_BOUND;
+                [plain_m, octave.hills_m * NOISE_BOUND, octave.ridges_m * RIDGE_BOUND, 0.0]
+            }
+            Step::Craters(layer) => [0.0, 0.0, 0.0, layer.bound_m()],
+            _ => [0.0; 4],
+        };
+        plan.rest_m.iter_mut().zip(bounds_m).for_each(|(rest_m, bound_m)| *rest_m += lacking * bound_m);
     }
-    Dual { value: lanes.sqrt(squared / (squared + 1.0)), ..Dual::constant(lanes, 0.0) }
+    plan.broad.push(rungs.len() as u32);
+    plan
 }

@@ -118,13 +118,10 @@ impl SimdLevel {
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let levels = [Some(best)];
-        levels.into_iter().flatten().map(Self).collect()
-    }
-
-    /// No vectors at all.
-    #[cfg(test)]
-    pub(crate) fn scalar() -> Self {
-        Self(Level::fallback())
+        let scalar = None;
+        #[cfg(feature = "scalar")]
+        let scalar = scalar.or(Some(Level::fallback()));
+        levels.into_iter().chain([scalar]).flatten().map(Self).collect()
     }
 
     pub fn name(self) -> String {

@@ -154,15 +154,17 @@ impl Shape {
     /// One coordinate of a lattice point, as `foot_of_unwarped` takes it. Axes are independent, so
     /// a grid needs this once a row and once a column.
     pub fn unwarp(&self, axis: usize, lattice: i32) -> f64 {
+        self.unwarp_past_edges(axis, lattice.min(self.lattice_limit()[axis]))
+    }
+
+    /// `unwarp`, as if a plane went on past its edges.
+    pub(crate) fn unwarp_past_edges(&self, axis: usize, lattice: i32) -> f64 {
         match self {
             // Exact on cube edges, where two faces must agree.
             Self::Ellipsoid { .. } if lattice.abs() == LATTICE_HALF => f64::from(lattice.signum()),
             Self::Ellipsoid { .. } => libm::tan(f64::from(lattice) * RADIANS_PER_LATTICE_UNIT),
             Self::Plane { .. } if axis == 2 => 0.0,
-            Self::Plane { size_m } => {
-                let units = lattice.min(self.lattice_limit()[axis]) + LATTICE_HALF;
-                f64::from(units) * self.plane_unit_m() - size_m[axis] / 2.0
-            }
+            Self::Plane { size_m } => f64::from(lattice + LATTICE_HALF) * self.plane_unit_m() - size_m[axis] / 2.0,
         }
     }
 

@@ -29,15 +29,19 @@ pub fn site(world: &World) -> Result<[f64; 2]> {
     let is_frugal = world.raster().is_some() || shape.is_plane();
     let (round, rounds) = if is_frugal { (1, 256) } else { (512, 1) };
 
+    // Higher ground this far north, in map units, makes a skyline.
+    let outlook = if shape.is_plane() { 0.1 * half[1] } else { (9000.0 / shape.radius_m()).to_degrees().min(20.0) };
     let mut best = (f32::NEG_INFINITY, candidate(0));
     for start in (0..rounds).map(|k| k * round) {
         let places: Vec<[f64; 2]> = (start..start + round).map(candidate).collect();
-        for (&place, surface) in places.iter().zip(surfaces(world, Band::FINEST, &places)?) {
+        let ahead: Vec<[f64; 2]> = places.iter().map(|&[a, b]| [a, b + outlook]).collect();
+        let views = surfaces(world, Band::FINEST, &ahead)?;
+        for ((&place, surface), view) in places.iter().zip(surfaces(world, Band::FINEST, &places)?).zip(views) {
             let tilt = surface.normal.cross(shape.foot_of_map(place)?.up.as_vec3()).length();
-            let altitude = (surface.height_m - low_m) / (high_m - low_m);
+            let [altitude, skyline] = [surface.height_m, view.height_m].map(|h| (h - low_m) / (high_m - low_m));
             let is_dry = surface.height_m > floor_m + 0.01 * (high_m - low_m);
-            let score =
-                if is_dry { 1.0 / (1.0 + (altitude - 0.55).abs() + 2.0 * tilt) } else { altitude.min(0.0) - 1.0 };
+            let flaws = (altitude - 0.4).abs() + 2.0 * tilt - 2.0 * (skyline - altitude);
+            let score = if is_dry { libm::expf(-flaws.min(50.0)) } else { altitude.min(0.0) - 1.0 };
             if score > best.0 {
                 best = (score, place);
             }

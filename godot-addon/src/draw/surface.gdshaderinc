@@ -59,8 +59,10 @@ vec3 debug_colour(vec3 colour, vec3 place, float level) {
 }
 
 void fragment() {
-	vec4 own = shading_at(tile_place.xy, atlas_place.x);
-	vec4 shading = mix(shading_at((tile_place.xy + atlas_place.zw) * 0.5, atlas_place.y), own, tile_place.z);
+	// Multisampling extrapolates varyings past the triangle's edge.
+	vec3 place = clamp(tile_place, vec3(0.0), vec3(vec2(float(tile_cells)), 1.0));
+	vec4 own = shading_at(place.xy, atlas_place.x);
+	vec4 shading = mix(shading_at((place.xy + atlas_place.zw) * 0.5, atlas_place.y), own, place.z);
 	vec3 up = normalize(body_up);
 	vec3 normal = normalize(shading.xyz);
 	float height_m = shading.w;
@@ -77,21 +79,21 @@ void fragment() {
 	float polar = anchor_values[0].w > 0.0 ? 0.68 : abs(up.z);
 	float relief_m = ground_heights_m.w - ground_heights_m.x;
 	float chilled = polar + 0.035 * broad.y + 0.004 * fine.x;
-	float snow_m = snow_line_m * (1.0 - 1.13 * chilled * chilled * chilled * chilled - 0.35 * chilled * chilled * (1.0 - chilled * chilled));
+	float snow_m = snow_line_m * (1.0 - 1.12 * chilled * chilled * chilled);
 	bool has_snow = snow_line_m < 1e8;
 	// Belts of vegetation sink with the snow line.
-	float belt_m = height_m + relief_m * (0.035 * fine.y + 0.05 * broad.z) + (has_snow ? 0.35 * (snow_line_m - snow_m) * polar : 0.0);
+	float belt_m = height_m + relief_m * (0.035 * fine.y + 0.05 * broad.z) + (has_snow ? 0.25 * (snow_line_m - snow_m) * polar : 0.0);
 	float subtropics = 1.0 - smoothstep(0.05, 0.3, abs(polar - 0.42));
 	float dryness = smoothstep(0.1, 1.1, 0.75 * broad.x + 0.85 * subtropics - 0.1 + 0.09 * fine.z);
 	vec3 colour = mix(level_ground(belt_m), dry_colour, dryness * (sea_level_m > -1e8 ? 1.0 : 0.3));
 
 	float depth_m = sea_level_m - height_m;
-	colour = mix(colour, shore_colour, 1.0 - smoothstep(0.0004, 0.0012, (-depth_m) / relief_m + 0.0002 * fine.x));
+	colour = mix(colour, shore_colour, 1.0 - smoothstep(0.0004, 0.0012, (-depth_m) / relief_m + 0.0002 * fine.x + pixel_m * 2e-6));
 	// Distant slopes are averages, and gentler than the cliffs within them.
 	float slope = length(cross(normal, up)) * (1.0 + 0.12 * log2(1.0 + pixel_m / 8.0));
 	float rock = smoothstep(0.48, 0.66, slope + 0.06 * fine.x);
 	colour = mix(colour, cliff_colour, rock) * (1.0 + 0.17 * fine.w);
-	float snow = has_snow ? smoothstep(-0.02, 0.02, (height_m - snow_m) / relief_m + 0.03 * fine.z - 0.35 * slope * slope) : 0.0;
+	float snow = has_snow ? smoothstep(-0.02, 0.02, (height_m - snow_m) / relief_m - 0.3 * subtropics + 0.03 * fine.z - 0.3 * slope * slope) : 0.0;
 	snow *= 1.0 - smoothstep(0.68, 0.8, slope + 0.05 * fine.y);
 	colour = mix(colour, snow_colour, snow);
 	// Far off, the field's own detail reaches the pixel, and grain would only blur it.
@@ -102,12 +104,12 @@ void fragment() {
 	float murk = 1.0 - exp(-max(depth_m, 0.0) / (0.0006 * relief_m));
 	vec3 sea = mix(shallow_water_colour, deep_water_colour, 1.0 - exp(-max(depth_m, 0.0) / (0.09 * relief_m)));
 	float ice = has_snow ? smoothstep(0.0, 0.01, -snow_m / snow_line_m - 0.04) : 0.0;
-	colour = mix(colour, mix(mix(shore_colour * 0.6, sea, murk), snow_colour, ice), water);
+	colour = mix(colour, mix(mix(shore_colour * 0.6, sea, max(murk, min(pixel_m * 0.005, 1.0))), snow_colour, ice), water);
 	normal = normalize(mix(normal, up + fine.xyz * (0.03 / (1.0 + pixel_m * 0.05)), water));
 
 	ALBEDO = debug_view == 0 ? colour : debug_colour(colour, tile_place, tile_level);
 	NORMAL = normalize(mat3(VIEW_MATRIX) * (body_to_scene * normal));
 	float gloss = water * (1.0 - ice);
 	ROUGHNESS = mix(1.0, mix(0.12, 0.42, clamp(0.12 * log2(1.0 + pixel_m), 0.0, 1.0)), gloss);
-	SPECULAR = 0.35 * gloss;
+	SPECULAR = 0.3 * gloss;
 }

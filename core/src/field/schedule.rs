@@ -1,0 +1,230 @@
+//! Runs the steps on the CPU, a batch at a time, in the widest vectors that it has.
+
+use super::dual::Dual;
+use super::landform::Plan;
+use super::lanes::{Lanes, Vectors};
+use super::nodes::{GridAxis, around, lerp};
+use super::steps::{CARRIED, Place, Sums};
+use super::{Band, Field, Samples, units_per_m};
+use crate::geo::{BATCH, Feet, Foot, TileId};
+use crate::{Cancel, Result};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch};
+use std::ops::Range;
+
+/// One array a quantity: measured ground going into the broad steps, what they carry coming out, and
+/// then the finished samples.
+type Values = [[f32; BATCH]; CARRIED];
+
+pub(super) struct Schedule<'a> {
+    field: &'a Field,
+    band: Band,
+    plan: &'a Plan,
+    cancel: &'a Cancel,
+    feet: Feet,
+    values: Values,
+}
+
+/// Part of one row of a grid, and where in the batch it starts.
+struct Run {
+    row: usize,
+    columns: Range<usize>,
+    start: usize,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(field: &'a Field, band: Band, cancel: &'a Cancel) -> Self {
+        Self {
+            field,
+            band,
+            plan: field.landform.plan(band),
+            cancel,
+            feet: Feet::default(),
+            values: [[0.0; BATCH]; CARRIED],
+        }
+    }
+
+    pub fn scattered(&mut self, feet: &[Foot], take: &mut dyn FnMut(Samples)) -> Result<()> {
+        let Some(span) = self.plan.node_span else {
+            return feet.chunks(BATCH).try_for_each(|feet| {
+                self.set_feet(feet);
+                self.run_broad()?;
+                self.run_fine(take);
+                Ok(())
+            });
+        };
+        for feet in feet.chunks(BATCH / 4) {
+            let mut shares = [[0.0; 2]; BATCH / 4];
+            for (i, foot) in feet.iter().enumerate() {
+                let nodes;
+                (nodes, shares[i]) = around(&self.field.shape, foot, span);
+                nodes.into_iter().enumerate().for_each(|(k, node)| self.feet.set(4 * i + k, node));
+            }
+            self.feet.len = 4 * feet.len();
+            self.run_broad()?;
+            for values in &mut self.values {
+                for (i, &[u, v]) in shares[..feet.len()].iter().enumerate() {
+                    values[i] = lerp(
+                        lerp(values[4 * i], values[4 * i + 1], u),
+                        lerp(values[4 * i + 2], values[4 * i + 3], u),
+                        v,
+                    );
+                }
+            }
+            self.set_feet(feet);
+            self.run_fine(take);
+        }
+        Ok(())
+    }
+
+    pub fn grid(&mut self, tile: TileId, cells: usize, take: &mut dyn FnMut(Samples)) -> Result<()> {
+        let [u, v] = [0, 1].map(|k| GridAxis::new(&self.field.shape, tile, cells, tile.axes()[k], self.plan.node_span));
+        let (side, node_rows) = (cells + 1, self.node_rows(tile, &u, &v)?);
+        self.each_batch(tile, [&u.samples, &v.samples], &mut |this, runs| {
+            if this.plan.node_span.is_none() {
+                this.run_broad()?;
+            } else {
+                dispatch!(this.field.simd.0, _ => blend_rows(&node_rows, side, &v.blends, runs, &mut this.values));
+            }
+            this.run_fine(take);
+            Ok(())
+        })
+    }
+
+    /// Runs the broad steps at the nodes, and interpolates along each row of them. The result goes by
+    /// row of nodes, then quantity, then sample.
+    fn node_rows(&mut self, tile: TileId, u: &GridAxis, v: &GridAxis) -> Result<Vec<f32>> {
+        let width = u.nodes.len();
+        let mut nodes = vec![0.0; v.nodes.len() * CARRIED * width];
+        self.each_batch(tile, [&u.nodes, &v.nodes], &mut |this, runs| {
+            this.run_broad()?;
+            for Run { row, columns, start } in runs {
+                for (quantity, values) in this.values.iter().enumerate() {
+                    nodes[(row * CARRIED + quantity) * width..][columns.clone()]
+                        .copy_from_slice(&values[*start..][..columns.len()]);
+                }
+            }
+            Ok(())
+        })?;
+        let mut rows = Vec::with_capacity(v.nodes.len() * CARRIED * u.blends.len());
+        for nodes in nodes.chunks(width.max(1)) {
+            rows.extend(u.blends.iter().map(|&(node, share)| lerp(nodes[node], nodes[node + 1], share)));
+        }
+        Ok(rows)
+    }
+
+    /// Fills `feet` with a grid's points, row by row, and calls `work` for each batch.
+    fn each_batch(
+        &mut self,
+        tile: TileId,
+        [columns, rows]: [&[f64]; 2],
+        work: &mut dyn FnMut(&mut Self, &[Run]) -> Result<()>,
+    ) -> Result<()> {
+        let (shape, [u, v, normal]) = (self.field.shape, tile.axes());
+        let face = shape.unwarp(normal, tile.lattice_point(0, 0, 1)[normal]);
+        let (mut column, mut row, mut runs) = (0, 0, Vec::new());
+        while row < rows.len() {
+            self.cancel.check()?;
+            runs.clear();
+            self.feet.len = 0;
+            while row < rows.len() && self.feet.len < BATCH {
+                let (start, count) = (self.feet.len, (columns.len() - column).min(BATCH - self.feet.len));
+                self.feet.point[u][start..][..count].copy_from_slice(&columns[column..][..count]);
+                self.feet.point[v][start..][..count].fill(rows[row]);
+                runs.push(Run { row, columns: column..column + count, start });
+                self.feet.len += count;
+                (column, row) = if column + count == columns.len() { (0, row + 1) } else { (column + count, row) };
+            }
+            self.feet.point[normal].fill(face);
+            dispatch!(self.field.simd.0, _ => self.feet.wrap_onto(&shape));
+            work(self, &runs)?;
+        }
+        Ok(())
+    }
+
+    fn set_feet(&mut self, feet: &[Foot]) {
+        self.feet.len = feet.len();
+        feet.iter().enumerate().for_each(|(i, foot)| self.feet.set(i, *foot));
+    }
+
+    fn run_broad(&mut self) -> Result<()> {
+        let (simd, measured) =
+            (self.field.simd.0, self.values.first_chunk_mut().expect("a height and a gradient are carried"));
+        match &self.field.elevation {
+            Some(elevation) => dispatch!(simd, _ => elevation.sample(self.band, &self.feet, measured, self.cancel))?,
+            None => *measured = [[0.0; BATCH]; 4],
+        }
+        if !self.plan.broad.is_empty() {
+            dispatch!(simd, simd => self.run_steps(simd, false));
+        }
+        Ok(())
+    }
+
+    fn run_fine(&mut self, take: &mut dyn FnMut(Samples)) {
+        dispatch!(self.field.simd.0, simd => self.run_steps(simd, true));
+        let [height_m, x, y, z, unresolved_m, ..] = self.values.each_ref().map(|values| &values[..self.feet.len]);
+        take(Samples { height_m, normal: [x, y, z], unresolved_m });
+    }
+
+    #[inline(always)]
+    fn run_steps<S: Simd>(&mut self, simd: S, is_fine: bool) {
+        // Adding this leaves a number, rounded to a whole one, in the low bits of an f64.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let (lanes, units_per_m) = (Vectors(simd), units_per_m(&self.field.shape));
+        let (mut fixed, mut ups) = ([[0; BATCH]; 3], [[0.0; BATCH]; 3]);
+        for axis in 0..3 {
+            for i in 0..self.feet.padded_len() {
+                fixed[axis][i] = (self.feet.point[axis][i] * units_per_m + ROUNDER).to_bits() as u32;
+                ups[axis][i] = self.feet.up[axis][i] as f32;
+            }
+        }
+        let (curvature, [a, b, c, d]) = (lanes.splat(self.field.curvature()), self.plan.rest_m);
+        let rest_m = [lanes.splat(a), lanes.splat(b), lanes.splat(c), lanes.splat(d)];
+        for start in (0..self.feet.len).step_by(S::f32s::LEN) {
+            let place = Place { position: load(simd, &fixed, start), up: load(simd, &ups, start) };
+            let mut sums = if is_fine {
+                Sums::resume(lanes, load(simd, &self.values, start))
+            } else {
+                let [value, gradient @ ..]: [S::f32s; 4] = load(simd, &self.values, start);
+                Sums::start(lanes, Dual { value, gradient })
+            };
+            for &index in if is_fine { &self.plan.fine } else { &self.plan.broad } {
+                self.field.landform.steps[index as usize].apply(lanes, &place, &mut sums);
+            }
+            if is_fine {
+                store::<S>(&sums.finish(lanes, place.up, curvature, rest_m), &mut self.values, start);
+            } else {
+                store::<S>(&sums.carried(), &mut self.values, start);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn blend_rows(node_rows: &[f32], side: usize, blends: &[(usize, f32)], runs: &[Run], values: &mut Values) {
+    for Run { row, columns, start } in runs {
+        let (node, share) = blends[*row];
+        for (quantity, values) in values.iter_mut().enumerate() {
+            let of_row = |node: usize| &node_rows[(node * CARRIED + quantity) * side..][columns.clone()];
+            for ((value, &low), &high) in values[*start..].iter_mut().zip(of_row(node)).zip(of_row(node + 1)) {
+                *value = lerp(low, high, share);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd, V: SimdBase<S>, const N: usize>(simd: S, rows: &[[V::Element; BATCH]], start: usize) -> [V; N] {
+    let mut vectors = [V::splat(simd, V::Element::default()); N];
+    for (vector, row) in vectors.iter_mut().zip(rows) {
+        *vector = V::from_slice(simd, &row[start..start + V::LEN]);
+    }
+    vectors
+}
+
+#[inline(always)]
+fn store<S: Simd>(vectors: &[S::f32s], rows: &mut Values, start: usize) {
+    for (vector, row) in vectors.iter().zip(rows) {
+        vector.store_slice(&mut row[start..start + S::f32s::LEN]);
+    }
+}
