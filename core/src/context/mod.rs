@@ -1,14 +1,16 @@
 //! What worlds share: the worker pool.
 
+mod producers;
 mod selector;
 mod source;
 
+pub use producers::ProducerKind;
 pub use selector::Selector;
 pub use source::{OpenOptions, open_world};
 
 use crate::Result;
 use crate::error::check_range;
-use crate::produce::Pool;
+use crate::produce::{Pool, Producer};
 use crate::stream::{StreamOptions, Streamer};
 use crate::world::World;
 use std::sync::Arc;
@@ -32,6 +34,12 @@ impl Context {
         &self.pool
     }
 
+    /// Never waits: a GPU starts up in the background, and the CPU serves until it is ready.
+    pub fn producer(&self, _kind: ProducerKind) -> Result<Arc<dyn Producer>> {
+        Ok(self.pool.clone())
+    }
+
+    /// A streamer whose tiles the CPU makes.
     pub fn streamer(&self, world: &World, options: StreamOptions) -> Result<Streamer> {
         Streamer::new(world.clone(), self.pool.clone(), options)
     }

@@ -5,11 +5,10 @@ mod pool;
 pub use pool::Pool;
 
 use crate::geo::{Grid, TileId};
-use crate::tile::Tile;
+use crate::tile::{Maker, Tile};
 use crate::world::World;
 use crate::{Cancel, Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::Sender;
 
 pub trait Producer: Send + Sync {
     /// What the counters call this source.
@@ -17,9 +16,19 @@ pub trait Producer: Send + Sync {
 
     /// Takes a job without waiting for it. Jobs come most urgent first.
     fn submit(&self, job: Job);
+
+    /// What would make a tile of this world now.
+    fn maker(&self, _world: &World) -> Maker {
+        Maker::Cpu
+    }
+
+    /// A fault that the source has worked round. Each is given once.
+    fn take_warning(&self) -> Option<String> {
+        None
+    }
 }
 
-pub(crate) type Reply = (TileId, Result<Tile>);
+type Reply = Box<dyn FnOnce(Result<Tile>) + Send>;
 
 /// One tile to make. It answers exactly once: if it is dropped unfinished, as cancelled, or as
 /// failed if a panic drops it.
@@ -28,17 +37,28 @@ pub struct Job {
     pub grid: Grid,
     pub id: TileId,
     pub cancel: Cancel,
-    reply: Option<Sender<Reply>>,
+    reply: Option<Reply>,
 }
 
 impl Job {
-    pub(crate) fn new(world: World, grid: Grid, id: TileId, cancel: Cancel, reply: Sender<Reply>) -> Self {
-        Self { world, grid, id, cancel, reply: Some(reply) }
+    /// `reply` runs on whichever thread ends the job, and must not wait.
+    pub fn new(
+        world: World,
+        grid: Grid,
+        id: TileId,
+        cancel: Cancel,
+        reply: impl FnOnce(Result<Tile>) + Send + 'static,
+    ) -> Self {
+        Self { world, grid, id, cancel, reply: Some(Box::new(reply)) }
     }
 
     /// Makes the tile on this thread and answers with it. A panic becomes an error.
     pub fn run(self) {
-        let generate = || Tile::generate(&self.world, self.grid, self.id, &self.cancel);
+        self.finish_with(|job| Tile::generate(&job.world, job.grid, job.id, &job.cancel));
+    }
+
+    fn finish_with(self, make: impl FnOnce(&Self) -> Result<Tile>) {
+        let generate = || make(&self);
         let tile = catch_unwind(AssertUnwindSafe(generate)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
         self.finish(tile);
     }
@@ -49,8 +69,7 @@ impl Job {
 
     fn answer(&mut self, tile: Result<Tile>) {
         if let Some(reply) = self.reply.take() {
-            // Nobody listens once the world has changed, which is how a late result is dropped.
-            let _ = reply.send((self.id, tile));
+            reply(tile);
         }
     }
 }

@@ -40,6 +40,11 @@ impl Pool {
         self.pool.current_num_threads()
     }
 
+    /// Queues `work` behind the jobs so far. It must catch its own panics, and must not hold the pool.
+    pub(crate) fn spawn(&self, work: impl FnOnce() + Send + 'static) {
+        self.pool.spawn_fifo(work);
+    }
+
     /// Runs `work` and waits for it. Rayon's parallel iterators inside it use these workers.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
@@ -52,6 +57,6 @@ impl Producer for Pool {
     }
 
     fn submit(&self, job: Job) {
-        self.pool.spawn_fifo(|| job.run());
+        self.spawn(|| job.run());
     }
 }

@@ -1,16 +1,18 @@
 //! Tiles on their way: asked for, made and waiting for their upload, or failed and resting.
 
 use crate::geo::{Grid, TileId};
-use crate::produce::{Job, Producer, Reply};
+use crate::produce::{Job, Producer};
 use crate::select::Request;
 use crate::tile::Tile;
 use crate::world::World;
-use crate::{Cancel, Error};
+use crate::{Cancel, Error, Result};
 use rustc_hash::FxHashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 const RETRY_AFTER_S: f64 = 1.0;
+
+type Reply = (TileId, Result<Tile>);
 
 struct Pending {
     cancel: Cancel,

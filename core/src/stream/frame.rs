@@ -21,6 +21,8 @@ pub struct Frame {
     pub stats: Stats,
     /// Why a wanted tile could not be made. The ground stays coarser there, and the tile is retried.
     pub error: Option<Error>,
+    /// A fault of the GPU or the archive that has been worked round. Only one frame has it.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

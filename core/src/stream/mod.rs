@@ -103,6 +103,7 @@ impl Streamer {
             left: Vec::new(),
             stats,
             error: None,
+            warning: None,
         };
         Ok(Self { producer, options, frame, state, departed: Vec::new() })
     }
@@ -201,6 +202,7 @@ impl Streamer {
         stats.starved = state.loading.requests().len() as u32;
         stats.is_settled = stats.starved == 0 && !state.drawing.is_fading();
         stats.producer = self.producer.name();
+        self.frame.warning = self.producer.take_warning();
         if stats.starved == 0 {
             self.frame.error = None;
         }

@@ -68,13 +68,30 @@ impl Channel {
     }
 }
 
+/// What computed a tile. Makers agree to within centimetres, and exactly on a tile's border.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Maker {
+    Cpu,
+    /// With a hash of the adapter and its driver.
+    Gpu(u64),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tile {
     pub id: TileId,
     pub grid: Grid,
+    pub maker: Maker,
     pub summary: Summary,
     heights_m: Vec<f32>,
     normals: Vec<[f16; 4]>,
+}
+
+/// The field at each shading sample of a tile, by row.
+pub(crate) struct Sampled {
+    pub field_m: Vec<f32>,
+    pub unresolved_m: Vec<f32>,
+    /// Texels of `Channel::Normal`.
+    pub normals: Vec<[f16; 4]>,
 }
 
 impl Tile {
@@ -84,22 +101,40 @@ impl Tile {
     }
 
     pub fn generate(world: &World, grid: Grid, id: TileId, cancel: &Cancel) -> Result<Self> {
-        let band = Self::band(world, grid, id.level);
-        let side = Channel::Normal.side(grid);
-        let mut field_m = Vec::with_capacity(side * side);
-        let mut unresolved_m = Vec::with_capacity(side * side);
-        let mut normals = vec![[f16::ZERO; 4]; side * side];
+        let count = Channel::Normal.side(grid).pow(2);
+        let (mut field_m, mut unresolved_m) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut normals = vec![[f16::ZERO; 4]; count];
         let mut texels = [[0.0; 4]; BATCH];
-        world.field().sample_grid(band, id, grid.shading_cells(), cancel, &mut |samples| {
-            let ([x, y, z], count) = (samples.normal, samples.height_m.len());
-            for ((((texel, x), y), z), height_m) in texels.iter_mut().zip(x).zip(y).zip(z).zip(samples.height_m) {
-                *texel = [*x, *y, *z, height_m.clamp(f16::MIN.to_f32_const(), f16::MAX.to_f32_const())];
-            }
-            normals[field_m.len()..][..count].as_flattened_mut().convert_from_f32_slice(texels[..count].as_flattened());
-            field_m.extend_from_slice(samples.height_m);
-            unresolved_m.extend_from_slice(samples.unresolved_m);
-        })?;
+        world.field().sample_grid(
+            Self::band(world, grid, id.level),
+            id,
+            grid.shading_cells(),
+            cancel,
+            &mut |samples| {
+                let ([x, y, z], count) = (samples.normal, samples.height_m.len());
+                for ((((texel, x), y), z), height_m) in texels.iter_mut().zip(x).zip(y).zip(z).zip(samples.height_m) {
+                    *texel = [*x, *y, *z, height_m.clamp(f16::MIN.to_f32_const(), f16::MAX.to_f32_const())];
+                }
+                normals[field_m.len()..][..count]
+                    .as_flattened_mut()
+                    .convert_from_f32_slice(texels[..count].as_flattened());
+                field_m.extend_from_slice(samples.height_m);
+                unresolved_m.extend_from_slice(samples.unresolved_m);
+            },
+        )?;
+        Self::assemble(world, grid, id, Maker::Cpu, Sampled { field_m, unresolved_m, normals }, cancel)
+    }
 
+    pub(crate) fn assemble(
+        world: &World,
+        grid: Grid,
+        id: TileId,
+        maker: Maker,
+        sampled: Sampled,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let Sampled { field_m, unresolved_m, normals } = sampled;
+        let (band, side) = (Self::band(world, grid, id.level), Channel::Normal.side(grid));
         let mut heights_m = Vec::with_capacity(Channel::Height.side(grid).pow(2));
         for row in field_m.chunks(side).step_by(2) {
             heights_m.extend(row.iter().step_by(2).map(|&height_m| world.afloat(height_m)));
@@ -107,7 +142,7 @@ impl Tile {
         let data_m = || world.field().unresolved_data_m(band, id, cancel);
         let is_final = id.level >= world.deepest_level(grid)
             || summary::is_final(world, band, side, &field_m, &unresolved_m, data_m)?;
-        Ok(Self { id, grid, summary: Summary::new(grid, &heights_m, is_final), heights_m, normals })
+        Ok(Self { id, grid, maker, summary: Summary::new(grid, &heights_m, is_final), heights_m, normals })
     }
 
     /// The deepest level holds the whole field, so that its vertices are what `height` reports.

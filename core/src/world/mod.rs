@@ -130,7 +130,9 @@ impl World {
     pub fn notice_for(&self, saved: u32) -> Option<String> {
         let moved = "so its generated ground has moved";
         (saved != TERRAIN_VERSION && self.is_generated()).then(|| {
-            format!("this world was saved with terrain version {saved} and opens with version {TERRAIN_VERSION}, {moved}")
+            format!(
+                "this world was saved with terrain version {saved} and opens with version {TERRAIN_VERSION}, {moved}"
+            )
         })
     }
 
