@@ -63,7 +63,9 @@ impl Fetcher {
     ) {
         let cancel = Cancel::default();
         self.pending.insert(id, Pending { cancel: cancel.clone(), urgency, promised_until_s });
-        let job = Job::new(world.clone(), grid, id, cancel, self.sender.clone());
+        let sender = self.sender.clone();
+        // Nobody listens once the world has changed, which is how a late result is dropped.
+        let job = Job::new(world.clone(), grid, id, cancel, move |tile| drop(sender.send((id, tile))));
         // The job reports the panic that drops it.
         let _ = catch_unwind(AssertUnwindSafe(|| producer.submit(job)));
     }
