@@ -95,6 +95,9 @@ pub(super) fn is_final(
 
 /// How far triangles cut across the crease where land meets the sea, however smooth the land is.
 fn shore_m(world: &World, side: usize, field_m: &[f32]) -> f32 {
+    if world.sea_level_m().is_none() {
+        return 0.0;
+    }
     let depths_m: Vec<f32> = field_m.iter().map(|&height_m| world.afloat(height_m) - height_m).collect();
     // A crease near the end of an edge lies twice as far from it as the edge's middle does.
     2.0 * greatest_bend_m(side, &depths_m)
@@ -102,12 +105,19 @@ fn shore_m(world: &World, side: usize, field_m: &[f32]) -> f32 {
 
 /// How far any shading sample lies from the triangle edge that it halves.
 fn greatest_bend_m(side: usize, field_m: &[f32]) -> f32 {
-    let mut bend_m = 0.0;
+    let row = |j: usize| &field_m[j * side..][..side];
+    let off = |middle: f32, a: f32, b: f32| (middle - 0.5 * (a + b)).abs();
+    // One running maximum a column lets the loop vectorise.
+    let mut bends_m = vec![0.0; side];
     for j in 0..side {
-        for i in 0..side {
-            let (here, step) = (j * side + i, (j & 1) * side + (i & 1));
-            bend_m = greater(bend_m, (field_m[here] - 0.5 * (field_m[here - step] + field_m[here + step])).abs());
+        let (below, here, above) = (row(j - (j & 1)), row(j), row(j + (j & 1)));
+        for i in 1..side - 1 {
+            let (across, diagonal) = (off(here[i], below[i], above[i]), off(here[i], below[i - 1], above[i + 1]));
+            bends_m[i] = greater(bends_m[i], if i & 1 == 0 { across } else { diagonal });
+        }
+        for i in [0, side - 1] {
+            bends_m[i] = greater(bends_m[i], off(here[i], below[i], above[i]));
         }
     }
-    bend_m
+    bends_m.into_iter().fold(0.0, greater)
 }
