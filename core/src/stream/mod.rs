@@ -36,6 +36,8 @@ const STILL_M: f64 = 0.005;
 const RUSH_S: f64 = 2.0;
 /// An age, in fade times, that holds back no level.
 const GROWN: f64 = 60.0;
+/// A budget's threshold wavers as tiles arrive, so a new tile is promised for this long.
+const GRACE_S: f64 = 0.5;
 /// Jobs in flight, in frames' worth of requests. A longer queue would act on stale priorities.
 const QUEUED_FRAMES: usize = 3;
 
@@ -245,7 +247,7 @@ impl Streamer {
             if state.unapplied_age > 0.0 {
                 state.cache.residency.age_by(std::mem::take(&mut state.unapplied_age));
             }
-            let id = tile.id;
+            let (id, promised_until_s) = (tile.id, promised_until_s.max(state.clock_s + GRACE_S));
             self.frame.arrived.extend(state.cache.insert(tile, age, promised_until_s).map(|slot| (slot, id)));
         }
     }
