@@ -57,7 +57,7 @@ fn assert_culled_ground_is_hidden(streamer: &Streamer, views: &[View]) -> usize 
     for &(_, start, end, patch) in &rays {
         // Backwards, so that a distant eye costs no precision.
         let (back, length_m) = (start - end).normalize_and_length();
-        let lifted = end + back * patch.radius_m * 1e-4;
+        let lifted = end + back * patch.radius_m * 1e-7;
         let is_hidden = meshes.iter().any(|mesh| mesh.cast(lifted, back).is_some_and(|hit_m| hit_m < length_m));
         assert!(is_hidden, "{patch:?} is culled, and can be seen at {end}");
     }

@@ -112,7 +112,8 @@ fn a_selector_and_a_settled_streamer_agree_whatever_came_before() {
         used.select(&earlier, &facett::SelectOptions { patch_budget: 3000, ..options }).unwrap();
         assert!(answer(used.select(&case.views, &options).unwrap()) == fresh, "a used selector differs");
 
-        let mut rig = Rig::fading(&case.world, case.options, &earlier);
+        // A selector has no cache to run short of.
+        let mut rig = Rig::fading(&case.world, StreamOptions { cache_bytes: 1 << 32, ..case.options }, &earlier);
         for _ in 0..20 {
             rig.serve_some(0.7, random);
             rig.update(&earlier, 0.05);

@@ -138,7 +138,10 @@ fn fast_flight_with_a_small_cache_makes_no_tile_twice() {
 
 #[test]
 fn looking_ahead_fetches_tiles_before_they_are_wanted() {
-    let world = earth();
+    // Level ground keeps the flight's height, and so its appetite, the same all the way.
+    let mut plain = earth().description().clone();
+    plain.relief = Some(0.001);
+    let world = World::new(plain).unwrap();
     let mut share = Worst::new("starvation with look-ahead, as a share of that without", 0.25);
     for_seeds(0..2, |random| {
         // Slow enough that the limit on requests leaves some over for looking ahead.
