@@ -19,7 +19,8 @@ pub fn rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
 }
 
 fn run(program: &str, arguments: &[String], site: [f64; 2]) -> Result<Value> {
-    let output = Command::new(program).args(arguments).arg("--").args(site.map(|degrees| degrees.to_string())).output()?;
+    let output =
+        Command::new(program).args(arguments).arg("--").args(site.map(|degrees| degrees.to_string())).output()?;
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     let figures = printed.lines().find_map(|line| line.strip_prefix("BENCH "));
     Ok(serde_json::from_str(figures.with_context(|| format!("the Godot benchmark failed:\n{printed}"))?)?)

@@ -21,7 +21,8 @@ pub fn reference_s() -> f64 {
         noise
     };
     let perlin = (0..OCTAVES).map(|index| layer(NoiseType::Perlin, index));
-    let layers: Vec<FastNoiseLite> = perlin.chain((OCTAVES - RUNGS..OCTAVES).map(|index| layer(NoiseType::Cellular, index))).collect();
+    let layers: Vec<FastNoiseLite> =
+        perlin.chain((OCTAVES - RUNGS..OCTAVES).map(|index| layer(NoiseType::Cellular, index))).collect();
     let sample = |k: usize| {
         let (x, y) = black_box(((k % SIDE) as f32 * 0.3 + 1000.0, (k / SIDE) as f32 * 0.3 + 2000.0));
         layers.iter().map(|noise| noise.get_noise_3d(x, y, 3000.0)).sum::<f32>()
@@ -43,10 +44,18 @@ pub fn rows(t_s: f64, earth: &World, dice: &mut fastrand::Rng) -> Result<Vec<Row
     for simd in SimdLevel::available().into_iter().take(2) {
         let field = Field::generated(shape, recipe, dice.u64(..)).with_simd(simd);
         let [octaves, layers] = field.work(Band::FINEST);
-        ensure!(octaves >= OCTAVES && layers >= RUNGS, "{octaves} octaves and {layers} crater layers are less than T's work");
-        let seconds = timed(201, || field.sample_grid(Band::FINEST, tile, SIDE - 1, &Cancel::default(), &mut |samples| _ = black_box(samples)));
+        ensure!(
+            octaves >= OCTAVES && layers >= RUNGS,
+            "{octaves} octaves and {layers} crater layers are less than T's work"
+        );
+        let seconds = timed(201, || {
+            field.sample_grid(Band::FINEST, tile, SIDE - 1, &Cancel::default(), &mut |samples| _ = black_box(samples))
+        });
         let name = if rows.is_empty() { "kernel".into() } else { format!("kernel, held to {}", simd.name()) };
-        rows.push(Row::time(&name, Some(seconds), t_s, 1.0 / 14.0).noting(format!("{octaves} octaves, {layers} crater layers")));
+        rows.push(
+            Row::time(&name, Some(seconds), t_s, 1.0 / 14.0)
+                .noting(format!("{octaves} octaves, {layers} crater layers")),
+        );
     }
 
     let places: Vec<[f64; 2]> = (0..20_000).map(|_| random_place(dice)).collect();

@@ -1,7 +1,9 @@
 //! Measures each row of the speed table. Run it through `cargo xtask bench`.
 
+mod archive;
 mod geotiff;
 mod godot;
+mod gpu;
 mod kernel;
 mod row;
 mod streaming;
@@ -36,6 +38,8 @@ fn main() -> Result<()> {
     rows.extend(streaming::rows(t_s, &earth, &sites)?);
     rows.extend(godot::rows(t_s, &arguments.godot, sites[0])?);
     rows.push(geotiff::row()?);
+    rows.extend(gpu::rows(&earth, sites[0])?);
+    rows.push(archive::row()?);
 
     let simd = SimdLevel::default().name();
     if arguments.json {

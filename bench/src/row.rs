@@ -17,7 +17,14 @@ pub struct Row {
 
 impl Row {
     pub fn at_most(name: &str, measured: Option<f64>, target: f64, unit: &'static str) -> Self {
-        Self { name: name.into(), measured, target, unit, met: measured.map(|measured| measured <= target), note: String::new() }
+        Self {
+            name: name.into(),
+            measured,
+            target,
+            unit,
+            met: measured.map(|measured| measured <= target),
+            note: String::new(),
+        }
     }
 
     pub fn at_least(name: &str, measured: Option<f64>, target: f64, unit: &'static str) -> Self {
@@ -50,7 +57,13 @@ impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let measured = self.measured.map_or("-".into(), |value| self.amount(value));
         let verdict = self.met.map_or("not run", |met| if met { "met" } else { "MISSED" });
-        write!(formatter, "{:<44} {measured:>11}   target {:<10} {verdict:<8} {}", self.name, self.amount(self.target), self.note)
+        write!(
+            formatter,
+            "{:<44} {measured:>11}   target {:<10} {verdict:<8} {}",
+            self.name,
+            self.amount(self.target),
+            self.note
+        )
     }
 }
 

@@ -41,13 +41,21 @@ pub fn rows(t_s: f64, world: &World, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
 
         let (residency, mut walk, mut selection) = (streamer.residency(), Walk::default(), Selection::default());
         let select_s = timed(1001, || {
-            let scene = Scene::new(residency, &[view], &options.select, world.deepest_level(options.select.grid), usize::MAX);
+            let scene =
+                Scene::new(residency, &[view], &options.select, world.deepest_level(options.select.grid), usize::MAX);
             walk.for_drawing(residency, &scene);
             selection.fill(residency, &scene, &walk);
         });
         ensure!(selection == streamer.frame().selection, "the timed selection is not the streamer's");
         let megabytes = streamer.frame().stats.cache_bytes as f64 / 1e6;
-        let figures = [start.cpu_s, start.frames.into(), start.frames_to_roots.into(), selection.stats.finest_cell_m, select_s, megabytes];
+        let figures = [
+            start.cpu_s,
+            start.frames.into(),
+            start.frames_to_roots.into(),
+            selection.stats.finest_cell_m,
+            select_s,
+            megabytes,
+        ];
         worst.iter_mut().zip(figures).for_each(|(worst, figure)| *worst = figure.max(*worst));
     }
     let [cpu_s, frames, frames_to_roots, cell_m, select_s, megabytes] = worst.map(Some);

@@ -51,14 +51,11 @@ pub fn can_install() -> bool {
 
 /// Makes sure that a program is on the PATH, by installing Debian's packages where it can.
 pub fn require(program: &str, packages: &[&str]) -> Result<()> {
-    if which::which(program).is_ok() {
-        return Ok(());
-    }
-    ensure!(
-        can_install(),
-        "`{program}` is needed and is not on the PATH. On Debian or Ubuntu: sudo apt-get install {}",
-        packages.join(" ")
-    );
+    which::which(program).map(drop).or_else(|_| install(&format!("`{program}`"), packages))
+}
+
+pub fn install(what: &str, packages: &[&str]) -> Result<()> {
+    ensure!(can_install(), "{what} is needed. On Debian or Ubuntu: sudo apt-get install {}", packages.join(" "));
     let apt = |arguments: &[&str]| {
         let mut command = Command::new("apt-get");
         run(command

@@ -2,7 +2,7 @@
 
 use crate::addon;
 use crate::godot::Godot;
-use crate::shell::{cargo, require, root, run, run_within, target_dir};
+use crate::shell::{cargo, install, require, root, run, run_within, target_dir};
 use anyhow::{Result, ensure};
 use std::fs::{self, File};
 use std::process::Command;
@@ -50,12 +50,17 @@ fn run_cargo_tests() -> Result<()> {
         for (program, package) in [("cc", "gcc"), ("c++", "g++"), ("nm", "binutils"), ("make", "make")] {
             require(program, &[package])?;
         }
+        if !std::path::Path::new("/usr/share/vulkan/icd.d").read_dir().is_ok_and(|mut drivers| drivers.next().is_some())
+        {
+            install("a Vulkan driver", &["mesa-vulkan-drivers", "libvulkan1"])?;
+        }
     }
-    let mut test = cargo(&["test"]);
     if std::env::var_os("FACETT_TEST_DATA").is_some() {
-        test.args(["--", "--include-ignored"]);
+        return run(&mut cargo(&["test", "--", "--include-ignored"]));
     }
-    run(&mut test)
+    run(&mut cargo(&["test"]))?;
+    // Plain `cargo test` leaves these out, because it cannot install a driver.
+    run(&mut cargo(&["test", "--test", "gpu", "--", "--ignored"]))
 }
 
 /// Godot exits 0 after a panic, a broken shader or a leak, so its output is the verdict too.

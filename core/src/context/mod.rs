@@ -1,9 +1,11 @@
-//! What worlds share: the worker pool.
+//! What worlds share: the worker pool, the GPU and the archives.
 
+mod archives;
 mod producers;
 mod selector;
 mod source;
 
+pub use archives::TileSource;
 pub use producers::ProducerKind;
 pub use selector::Selector;
 pub use source::{OpenOptions, open_world};
@@ -18,7 +20,10 @@ use std::sync::Arc;
 /// Clones share the workers. They are joined when the last clone, streamer and selector has gone.
 #[derive(Clone)]
 pub struct Context {
+    #[cfg(feature = "gpu")]
+    gpus: Arc<producers::Gpus>,
     pool: Arc<Pool>,
+    archives: archives::Archives,
 }
 
 impl Context {
@@ -27,16 +32,27 @@ impl Context {
         let threads = threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 16)));
         check_range("threads", threads, 1..=256)?;
-        Ok(Self { pool: Arc::new(Pool::new(threads)?) })
+        Ok(Self {
+            #[cfg(feature = "gpu")]
+            gpus: Arc::default(),
+            archives: Default::default(),
+            pool: Arc::new(Pool::new(threads)?),
+        })
     }
 
-    pub fn pool(&self) -> &Pool {
+    pub fn pool(&self) -> &Arc<Pool> {
         &self.pool
     }
 
     /// Never waits: a GPU starts up in the background, and the CPU serves until it is ready.
-    pub fn producer(&self, _kind: ProducerKind) -> Result<Arc<dyn Producer>> {
-        Ok(self.pool.clone())
+    pub fn producer(&self, kind: ProducerKind) -> Result<Arc<dyn Producer>> {
+        match kind {
+            #[cfg(feature = "gpu")]
+            ProducerKind::Gpu | ProducerKind::Auto => Ok(self.gpus.get(kind, &self.pool)?),
+            #[cfg(not(feature = "gpu"))]
+            ProducerKind::Gpu => Err(crate::Error::Unsupported("this build of facett has no GPU producer".into())),
+            _ => Ok(self.pool.clone()),
+        }
     }
 
     /// A streamer whose tiles the CPU makes.

@@ -13,12 +13,18 @@ mod nodes;
 mod noise;
 mod recipe;
 mod schedule;
+#[cfg(feature = "gpu")]
+mod staging;
 mod steps;
+#[cfg(feature = "gpu")]
+mod wgsl;
 
 pub use cells::Dice;
 pub use elevation::Elevation;
 pub use lanes::SimdLevel;
 pub use recipe::{FINEST_CELL_M, Recipe};
+#[cfg(feature = "gpu")]
+pub(crate) use {staging::Staged, steps::CARRIED, wgsl::Program};
 
 use crate::geo::{Foot, Shape, TileId};
 use crate::{Cancel, Result};
@@ -56,6 +62,8 @@ pub struct Field {
     elevation: Option<Elevation>,
     landform: Landform,
     simd: SimdLevel,
+    #[cfg(feature = "gpu")]
+    program: std::sync::OnceLock<Program>,
 }
 
 /// Fixed-point units a metre: the body just fits in 32 bits, which is 3 mm on the Earth.
@@ -66,7 +74,7 @@ fn units_per_m(shape: &Shape) -> f64 {
 impl Field {
     pub fn generated(shape: Shape, recipe: Recipe, seed: u64) -> Self {
         let landform = Landform::generated(recipe, seed, &shape, units_per_m(&shape));
-        Self { shape, elevation: None, landform, simd: SimdLevel::default() }
+        Self::new(shape, None, landform)
     }
 
     /// `detail` is a recipe and a seed for features smaller than the file's pixels.
@@ -80,7 +88,18 @@ impl Field {
         let landform = detail.map_or_else(Landform::none, |(recipe, seed)| {
             Landform::detail(recipe, seed, &shape, units_per_m(&shape), pixel_m, sea_level_m)
         });
-        Self { shape, elevation: Some(elevation), landform, simd: SimdLevel::default() }
+        Self::new(shape, Some(elevation), landform)
+    }
+
+    fn new(shape: Shape, elevation: Option<Elevation>, landform: Landform) -> Self {
+        Self {
+            shape,
+            elevation,
+            landform,
+            simd: SimdLevel::default(),
+            #[cfg(feature = "gpu")]
+            program: std::sync::OnceLock::new(),
+        }
     }
 
     /// Runs on another instruction set. No result changes.
@@ -120,7 +139,21 @@ impl Field {
         cancel: &Cancel,
         take: &mut dyn FnMut(Samples),
     ) -> Result<()> {
-        Schedule::new(self, band, cancel).grid(tile, cells, take)
+        let all: Vec<usize> = (0..=cells).collect();
+        self.sample_lines(band, tile, cells, [&all, &all], cancel, take)
+    }
+
+    /// `sample_grid` where some columns and rows cross. Each list is in rising order.
+    pub fn sample_lines(
+        &self,
+        band: Band,
+        tile: TileId,
+        cells: usize,
+        lines: [&[usize]; 2],
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Samples),
+    ) -> Result<()> {
+        Schedule::new(self, band, cancel).grid(tile, cells, lines, take)
     }
 
     /// How far the elevation file's full data can lie from a tile's samples of a band.

@@ -15,7 +15,7 @@ fn between(lattice: f64, span: i32) -> (i32, f32) {
     (node, ((lattice - f64::from(node)) / f64::from(span)) as f32)
 }
 
-/// A square grid of samples along one axis of a tile.
+/// Some lines, in rising order, of a grid over a tile.
 #[derive(Default)]
 pub struct GridAxis {
     /// `Shape::unwarp` of each sample, and of each node that they need.
@@ -26,9 +26,16 @@ pub struct GridAxis {
 }
 
 impl GridAxis {
-    pub fn new(shape: &Shape, tile: TileId, cells: usize, axis: usize, node_span: Option<i32>) -> Self {
+    pub fn new(
+        shape: &Shape,
+        tile: TileId,
+        cells: usize,
+        lines: impl Iterator<Item = usize> + Clone,
+        axis: usize,
+        node_span: Option<i32>,
+    ) -> Self {
         let limit = shape.lattice_limit()[axis];
-        let lattice = (0..=cells).map(|i| tile.lattice_point(i, i, cells)[axis].min(limit));
+        let lattice = lines.map(|i| tile.lattice_point(i, i, cells)[axis].min(limit));
         let mut grid = Self { samples: lattice.clone().map(|at| shape.unwarp(axis, at)).collect(), ..Self::default() };
         let Some(span) = node_span else { return grid };
         let mut nodes: Vec<i32> = Vec::new();

@@ -77,9 +77,17 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    pub fn grid(&mut self, tile: TileId, cells: usize, take: &mut dyn FnMut(Samples)) -> Result<()> {
-        let [u, v] = [0, 1].map(|k| GridAxis::new(&self.field.shape, tile, cells, tile.axes()[k], self.plan.node_span));
-        let (side, node_rows) = (cells + 1, self.node_rows(tile, &u, &v)?);
+    pub fn grid(
+        &mut self,
+        tile: TileId,
+        cells: usize,
+        lines: [&[usize]; 2],
+        take: &mut dyn FnMut(Samples),
+    ) -> Result<()> {
+        let (shape, node_span) = (&self.field.shape, self.plan.node_span);
+        let [u, v] =
+            [0, 1].map(|k| GridAxis::new(shape, tile, cells, lines[k].iter().copied(), tile.axes()[k], node_span));
+        let (side, node_rows) = (u.samples.len(), self.node_rows(tile, &u, &v)?);
         self.each_batch(tile, [&u.samples, &v.samples], &mut |this, runs| {
             if this.plan.node_span.is_none() {
                 this.run_broad()?;
@@ -142,20 +150,42 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
+    /// What the steps start from at a grid's points, for another schedule to run: three words of
+    /// position each, and if there is a file and `with_measured` says so, four of measured ground.
+    #[cfg(feature = "gpu")]
+    pub fn inputs(&mut self, tile: TileId, grid: [&[f64]; 2], with_measured: bool) -> Result<(Vec<u32>, Vec<u32>)> {
+        let (mut positions, mut measured) = (Vec::with_capacity(grid[0].len() * grid[1].len()), Vec::new());
+        self.each_batch(tile, grid, &mut |this, _| {
+            let [x, y, z] = dispatch!(this.field.simd.0, _ => this.fixed_positions());
+            positions.extend((0..this.feet.len.min(BATCH)).map(|i| [x[i], y[i], z[i]]));
+            if with_measured && this.field.elevation.is_some() {
+                this.measure()?;
+                measured.extend((0..this.feet.len).map(|i| [0, 1, 2, 3].map(|k| this.values[k][i].to_bits())));
+            }
+            Ok(())
+        })?;
+        Ok((positions.into_flattened(), measured.into_flattened()))
+    }
+
     fn set_feet(&mut self, feet: &[Foot]) {
         self.feet.len = feet.len();
         feet.iter().enumerate().for_each(|(i, foot)| self.feet.set(i, *foot));
     }
 
-    fn run_broad(&mut self) -> Result<()> {
+    fn measure(&mut self) -> Result<()> {
         let (simd, measured) =
             (self.field.simd.0, self.values.first_chunk_mut().expect("a height and a gradient are carried"));
         match &self.field.elevation {
             Some(elevation) => dispatch!(simd, _ => elevation.sample(self.band, &self.feet, measured, self.cancel))?,
             None => *measured = [[0.0; BATCH]; 4],
         }
+        Ok(())
+    }
+
+    fn run_broad(&mut self) -> Result<()> {
+        self.measure()?;
         if !self.plan.broad.is_empty() {
-            dispatch!(simd, simd => self.run_steps(simd, false));
+            dispatch!(self.field.simd.0, simd => self.run_steps(simd, false));
         }
         Ok(())
     }
@@ -167,16 +197,23 @@ impl<'a> Schedule<'a> {
     }
 
     #[inline(always)]
-    fn run_steps<S: Simd>(&mut self, simd: S, is_fine: bool) {
+    fn fixed_positions(&self) -> [[u32; BATCH]; 3] {
         // Adding this leaves a number, rounded to a whole one, in the low bits of an f64.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        let (lanes, units_per_m) = (Vectors(simd), units_per_m(&self.field.shape));
-        let (mut fixed, mut ups) = ([[0; BATCH]; 3], [[0.0; BATCH]; 3]);
-        for axis in 0..3 {
-            for i in 0..self.feet.padded_len() {
-                fixed[axis][i] = (self.feet.point[axis][i] * units_per_m + ROUNDER).to_bits() as u32;
-                ups[axis][i] = self.feet.up[axis][i] as f32;
+        let (units_per_m, mut fixed) = (units_per_m(&self.field.shape), [[0; BATCH]; 3]);
+        for (fixed, exact_m) in fixed.iter_mut().zip(&self.feet.point) {
+            for (fixed, exact_m) in fixed.iter_mut().zip(&exact_m[..self.feet.padded_len()]) {
+                *fixed = (exact_m * units_per_m + ROUNDER).to_bits() as u32;
             }
+        }
+        fixed
+    }
+
+    #[inline(always)]
+    fn run_steps<S: Simd>(&mut self, simd: S, is_fine: bool) {
+        let (lanes, fixed, mut ups) = (Vectors(simd), self.fixed_positions(), [[0.0; BATCH]; 3]);
+        for (ups, exact) in ups.iter_mut().zip(&self.feet.up) {
+            ups.iter_mut().zip(&exact[..self.feet.padded_len()]).for_each(|(up, &exact)| *up = exact as f32);
         }
         let (curvature, [a, b, c, d]) = (lanes.splat(self.field.curvature()), self.plan.rest_m);
         let rest_m = [lanes.splat(a), lanes.splat(b), lanes.splat(c), lanes.splat(d)];

@@ -91,6 +91,21 @@ impl<L: Lanes> Sums<L> {
     }
 }
 
+/// Lets a tracer keep the sums in a shader's variables.
+#[cfg(feature = "gpu")]
+impl<L: Lanes> Sums<L> {
+    pub fn filled(value: L::F) -> Self {
+        let dual = Dual { value, gradient: [value; 3] };
+        Self { height: dual, ridge_weight: dual, gains: [value; 3], relief: [dual; 3], basin: dual, masks: [dual; 3] }
+    }
+
+    pub fn each_mut(&mut self) -> impl Iterator<Item = &mut L::F> {
+        let Self { height, ridge_weight, gains, relief, basin, masks } = self;
+        let duals = [height, ridge_weight, basin].into_iter().chain(relief).chain(masks);
+        duals.flat_map(|dual| std::iter::once(&mut dual.value).chain(&mut dual.gradient)).chain(gains)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Step {
     Octave(Octave),

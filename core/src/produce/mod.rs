@@ -1,7 +1,11 @@
 //! Sources of tiles, behind one interface.
 
+mod archive;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod pool;
 
+pub use archive::{Archive, ArchiveCounts, ArchiveInfo, ArchiveLimits, ArchiveOptions, ArchivePolicy, ArchivedWorlds};
 pub use pool::Pool;
 
 use crate::geo::{Grid, TileId};
@@ -11,20 +15,27 @@ use crate::{Cancel, Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub trait Producer: Send + Sync {
-    /// What the counters call this source.
-    fn name(&self) -> &'static str;
-
     /// Takes a job without waiting for it. Jobs come most urgent first.
     fn submit(&self, job: Job);
 
-    /// What would make a tile of this world now.
+    /// What would make a tile of this world now. The counters show its name.
     fn maker(&self, _world: &World) -> Maker {
         Maker::Cpu
+    }
+
+    /// Whether the last answer of `maker` may change soon, because a GPU is starting up or compiling.
+    /// A producer that wraps another forwards this.
+    fn is_starting(&self) -> bool {
+        false
     }
 
     /// A fault that the source has worked round. Each is given once.
     fn take_warning(&self) -> Option<String> {
         None
+    }
+
+    fn archive_counts(&self) -> ArchiveCounts {
+        ArchiveCounts::default()
     }
 }
 

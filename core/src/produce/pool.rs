@@ -52,10 +52,6 @@ impl Pool {
 }
 
 impl Producer for Pool {
-    fn name(&self) -> &'static str {
-        "cpu"
-    }
-
     fn submit(&self, job: Job) {
         self.spawn(|| job.run());
     }

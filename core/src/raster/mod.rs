@@ -18,7 +18,10 @@ mod locate;
 mod pole;
 mod pyramid;
 mod source;
+mod stamp;
 mod surface;
+
+pub use stamp::FileStamp;
 
 use crate::error::check_range;
 use crate::{Cancel, Error, Result};
@@ -70,22 +73,30 @@ pub struct Raster {
     pyramid: Pyramid,
     /// One for each level of the pyramid.
     surfaces: Vec<Surface>,
+    stamp: Option<FileStamp>,
 }
 
 impl Raster {
     /// Reads the header only.
     pub fn open(path: &Path, options: RasterOptions) -> Result<Self> {
         options.validate()?;
+        // Taken first, so that an edit while the header is read shows as a change.
+        let stamp = FileStamp::of(path);
         let source = open_source(path)?;
         let (georeference, to_metres) = georeference::interpret(path, source.header(), options)?;
         let pyramid = Pyramid::new(path, source, &georeference, to_metres);
         let levels = pyramid.levels.iter();
         let surfaces = levels.map(|level| Surface::new(&georeference, level)).collect();
-        Ok(Self { georeference, pyramid, surfaces })
+        Ok(Self { georeference, pyramid, surfaces, stamp })
     }
 
     pub fn path(&self) -> &Path {
         &self.pyramid.path
+    }
+
+    /// The state of the file when it was opened.
+    pub fn stamp(&self) -> Option<&FileStamp> {
+        self.stamp.as_ref()
     }
 
     /// Columns and rows.

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::geo::TileId;
+use crate::produce::ArchiveCounts;
 use crate::select::{Selection, Slot};
 use crate::world::World;
 
@@ -43,4 +44,5 @@ pub struct Stats {
     pub selections: u64,
     pub requested: u64,
     pub evicted: u64,
+    pub archive: ArchiveCounts,
 }

@@ -95,7 +95,7 @@ impl Streamer {
     pub fn new(world: World, producer: Arc<dyn Producer>, options: StreamOptions) -> Result<Self> {
         options.check()?;
         let state = State::new(&world, &options);
-        let stats = Stats { producer: producer.name(), ..Stats::default() };
+        let stats = Stats { producer: producer.maker(&world).name(), ..Stats::default() };
         let frame = Frame {
             world,
             focal_px: 0.0,
@@ -134,6 +134,11 @@ impl Streamer {
         self.frame.arrived.clear();
         self.frame.error = None;
         self.frame.stats.is_settled = false;
+    }
+
+    /// Keeps every tile. Jobs that the old producer drops are asked of the new one.
+    pub fn set_producer(&mut self, producer: Arc<dyn Producer>) {
+        self.producer = producer;
     }
 
     /// The last good frame.
@@ -203,7 +208,8 @@ impl Streamer {
         stats.pending = state.fetcher.pending() as u32;
         stats.starved = state.loading.requests().len() as u32;
         stats.is_settled = stats.starved == 0 && !state.drawing.is_fading();
-        stats.producer = self.producer.name();
+        stats.producer = self.producer.maker(&self.frame.world).name();
+        stats.archive = self.producer.archive_counts();
         self.frame.warning = self.producer.take_warning();
         if stats.starved == 0 {
             self.frame.error = None;

@@ -60,6 +60,19 @@ impl LatticeAnchor {
         }
     }
 
+    /// The floats as six `vec4`s, for a uniform array.
+    pub fn packed(&self) -> [[f32; 4]; 6] {
+        [
+            self.radii_m.extend(self.plane_unit_m),
+            self.direction.extend(0.0),
+            self.tangent_scale.extend(0.0),
+            self.up.extend(0.0),
+            self.up_scale.extend(0.0),
+            self.offset_m.extend(self.height_m),
+        ]
+        .map(Into::into)
+    }
+
     pub fn position(&self, point: IVec3, height_m: f32) -> Vec3 {
         let point = point.min(self.limit);
         let steps = (point - self.point).as_vec3();

@@ -4,6 +4,7 @@
 //! whenever it is drawn, so the two agree by construction.
 
 mod anchored;
+mod encoding;
 mod mesh;
 mod summary;
 
@@ -74,6 +75,15 @@ pub enum Maker {
     Cpu,
     /// With a hash of the adapter and its driver.
     Gpu(u64),
+}
+
+impl Maker {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Gpu(_) => "gpu",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

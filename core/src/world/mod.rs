@@ -1,6 +1,7 @@
 //! One body or region: an immutable snapshot that any thread may read.
 
 mod description;
+mod identity;
 mod palette;
 mod preset;
 

@@ -47,10 +47,6 @@ struct Panicking {
 }
 
 impl Producer for Panicking {
-    fn name(&self) -> &'static str {
-        "panicking"
-    }
-
     fn submit(&self, job: Job) {
         let work = move || {
             if job.id.level > 3 && self.is_broken.load(Ordering::Relaxed) {
@@ -118,10 +114,6 @@ fn bad_views_keep_the_last_good_frame() {
 struct Joining(Queue, Arc<AtomicUsize>);
 
 impl Producer for Joining {
-    fn name(&self) -> &'static str {
-        "joining"
-    }
-
     fn submit(&self, job: Job) {
         self.0.submit(job);
     }

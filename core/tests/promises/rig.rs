@@ -12,10 +12,6 @@ pub const FRAME_S: f64 = 1.0 / 60.0;
 pub struct Queue(pub Mutex<Vec<Job>>);
 
 impl Producer for Queue {
-    fn name(&self) -> &'static str {
-        "manual"
-    }
-
     fn submit(&self, job: Job) {
         self.0.lock().unwrap().push(job);
     }

@@ -1,0 +1,41 @@
+//! What a tile's ground depends on, so that a stored tile can stand in for a new one.
+
+use super::{Description, ElevationDescription, TERRAIN_VERSION, World};
+use crate::geo::TileId;
+use crate::raster::FileStamp;
+
+impl World {
+    /// Equal for two worlds only if they have the same ground in this tile. `None` if a file that
+    /// the world reads cannot be identified.
+    pub fn identity(&self, tile: TileId) -> Option<String> {
+        // No `..` here, so that a new setting does not compile until it is put in or left out.
+        let Description {
+            preset,
+            seed,
+            relief,
+            elevation,
+            // These count by what they resolve to.
+            shape: _,
+            sea: _,
+            sea_level_m: _,
+            // These move no ground.
+            site: _,
+            terrain_version: _,
+            _format: _,
+        } = self.description();
+        let generated = self.is_generated().then(|| (preset, seed.unwrap_or(0), relief.unwrap_or(1.0)));
+        let measured = match elevation {
+            Some(ElevationDescription { file: _, detail: _, vertical_scale, height_range_m, spacing_m }) => {
+                Some((self.raster()?.stamp()?, vertical_scale.unwrap_or(1.0), height_range_m, spacing_m))
+            }
+            None => None,
+        };
+        // `Debug` prints floats exactly, and quotes paths.
+        Some(format!("{:?}", (TERRAIN_VERSION, self.shape(), self.sea_level_m(), generated, measured, tile)))
+    }
+
+    /// Whether every file is still as the world found it. Asks the file system, so it may wait.
+    pub fn has_unchanged_files(&self) -> bool {
+        self.raster().is_none_or(|raster| raster.stamp().is_some_and(FileStamp::is_current))
+    }
+}
