@@ -1,0 +1,247 @@
+// A body's air: scattering by gas and dust, and absorption by ozone.
+//
+// The facett_air_ functions take positions from the eye and unit directions, in the scene's axes, and give linear
+// colours. The air_ functions work from the body's centre, in scale heights, with the ellipsoid stretched to a ball.
+
+uniform bool facett_air_is_on = false;
+uniform mat3 facett_air_from_scene;
+uniform vec3 facett_air_eye;
+// Where an orthographic camera looks, in the scene's axes. Zero in perspective.
+uniform vec3 facett_air_gaze;
+uniform float facett_air_radius;
+// Towards the sun, in the scene's axes.
+uniform vec3 facett_air_sun;
+// What a white surface that faces the sun reflects.
+uniform vec3 facett_air_sun_colour;
+// The sun is only imagined, so no light of the scene's will bring its rays to the ground.
+uniform bool facett_air_is_sun_imagined = false;
+// Zero where the scene has no Environment, to be multiplied into AO: Godot lights even the night with the clear colour.
+uniform float facett_air_scene_ambient = 1.0;
+// Optical depths, straight up from the datum.
+uniform vec3 facett_air_gas;
+uniform vec3 facett_air_ozone;
+uniform vec3 facett_air_dust;
+uniform vec3 facett_air_dust_albedo;
+uniform vec3 facett_air_dust_asymmetry;
+uniform float facett_air_dust_height;
+
+const float AIR_TOP = 11.0;
+const vec2 AIR_OZONE_LAYER = vec2(1.5, 4.75);
+const float AIR_GROUND_ALBEDO = 0.2;
+const int AIR_HAZE_STEPS = 8;
+const int AIR_REFLECTION_STEPS = 5;
+// Scenes are exposed for ground far paler than the real one, and a true sky would look like dusk beside it.
+const float AIR_SKY_GAIN = 5.5;
+const float AIR_DUSK_GAIN = 5.0;
+const float AIR_CLEAR_GAIN = 0.5;
+const float AIR_BRIGHTEST = 1.1;
+const float AIR_AMBIENT_GAIN = 2.2;
+
+vec3 air_sun() {
+	return normalize(facett_air_from_scene * facett_air_sun);
+}
+
+// Of gas and dust, as shares of their vertical columns. Hollows below the datum get no thicker.
+vec2 air_above(float height) {
+	return exp(-max(height, 0.0) / vec2(1.0, facett_air_dust_height));
+}
+
+// The optical depth from a radius out to space, where `rise` is the sine of the ray's elevation.
+vec3 air_depth_to_space(float radius, float rise) {
+	vec2 curvature = vec2(1.0, facett_air_dust_height) * (8.0 / PI / radius);
+	// Chapman's function.
+	vec2 columns = air_above(radius - facett_air_radius) * 2.0 / (abs(rise) + sqrt(rise * rise + curvature));
+	float along = radius * rise;
+	vec2 shells = facett_air_radius + AIR_OZONE_LAYER;
+	vec2 half_chords = sqrt(max(along * along + (shells - radius) * (shells + radius), 0.0));
+	vec2 inside = max(half_chords - max(vec2(along), -half_chords), 0.0);
+	if (rise < 0.0) {
+		float lowest = radius * sqrt(max(1.0 - rise * rise, 0.0));
+		columns = max(4.0 * air_above(lowest - facett_air_radius) * inversesqrt(curvature) - columns, 0.0);
+	}
+	float ozone = (inside.y - inside.x) / (AIR_OZONE_LAYER.y - AIR_OZONE_LAYER.x);
+	return facett_air_gas * columns.x + facett_air_dust * columns.y + facett_air_ozone * ozone;
+}
+
+// One in sunshine, and zero in the body's shadow.
+float air_unshadowed(float radius, float sun_rise, float blur) {
+	float dip = sqrt(max((radius - facett_air_radius) * (radius + facett_air_radius), 0.0)) / radius;
+	return smoothstep(-blur, blur, sun_rise + dip);
+}
+
+// The whole sky's light on level ground, as a share of the sun's. It lingers through twilight.
+vec3 air_skylight(float sun_rise) {
+	float twilight = 1.1 * inversesqrt(facett_air_radius);
+	float day = max(sun_rise, 0.0) + twilight * log(1.0 + exp(-abs(sun_rise) / twilight));
+	vec3 scattering = facett_air_gas + facett_air_dust * facett_air_dust_albedo;
+	vec3 absorption = 4.5 * facett_air_ozone + facett_air_dust * (1.0 - facett_air_dust_albedo);
+	return 0.55 * day * (1.0 - exp(-scattering / (day + 0.25))) * exp(-absorption / (day + 0.2));
+}
+
+// How far a ray goes to the ground, or -1. An eye in a hollow takes the ball down with it.
+float air_ground_distance(vec3 start, vec3 direction) {
+	float radius = length(start);
+	float along = dot(start, direction);
+	float level = max(radius - facett_air_radius, 0.0) * (radius + facett_air_radius);
+	return along < 0.0 && along * along > level ? level / (sqrt(along * along - level) - along) : -1.0;
+}
+
+// Moves a start in space up to the air, where floats are precise again. Returns how far that was.
+float air_enter(inout vec3 start, vec3 direction) {
+	float top = facett_air_radius + AIR_TOP;
+	float along = dot(start, direction);
+	vec3 nearest = start - direction * along;
+	float half_chord = sqrt(max(top * top - dot(nearest, nearest), 0.0));
+	if (along >= -half_chord) {
+		return 0.0;
+	}
+	start = nearest - direction * half_chord;
+	return -along - half_chord;
+}
+
+// The light scattered into a ray over `span`, as a share of the sun's.
+vec3 air_scatter(vec3 start, vec3 direction, float span, int steps, out vec3 transmittance) {
+	transmittance = vec3(1.0);
+	float top = facett_air_radius + AIR_TOP;
+	float along = dot(start, direction);
+	float end = min(span, sqrt(max(along * along + top * top - dot(start, start), 0.0)) - along);
+	if (end <= 0.0) {
+		return vec3(0.0);
+	}
+	vec3 sun = air_sun();
+	float turn = dot(direction, sun);
+	// Phase functions, times pi as Godot's lights are.
+	float gas_phase = 0.1875 * (1.0 + turn * turn);
+	vec3 g = facett_air_dust_asymmetry;
+	vec3 lobe = inversesqrt(1.0 + g * g - 2.0 * g * turn);
+	vec3 dust_phase = 0.25 * (1.0 - g * g) * lobe * lobe * lobe;
+
+	// Steps grow away from the ray's lowest point, where the air is.
+	float lowest = clamp(-along, 0.0, end);
+	float first = -sqrt(lowest);
+	float stride = (sqrt(end - lowest) - first) / float(steps);
+	float behind = 0.0;
+	vec3 light = vec3(0.0);
+	for (int index = 0; index < steps; index++) {
+		float edge = first + stride * float(index + 1);
+		float middle = edge - 0.5 * stride;
+		float ahead = lowest + edge * abs(edge);
+		float stretch = ahead - behind;
+		behind = ahead;
+		vec3 point = start + direction * (lowest + middle * abs(middle));
+		float radius = length(point);
+		float height = radius - facett_air_radius;
+		float sun_rise = dot(point, sun) / radius;
+
+		vec2 density = air_above(height) / vec2(1.0, facett_air_dust_height);
+		float from_ozone = (height - 0.5 * (AIR_OZONE_LAYER.x + AIR_OZONE_LAYER.y)) / 1.5;
+		vec3 gas = facett_air_gas * density.x;
+		vec3 dust = facett_air_dust * density.y;
+		vec3 extinction = gas + dust + facett_air_ozone * (0.376 * exp(-from_ozone * from_ozone)) + 1e-9;
+		dust *= facett_air_dust_albedo;
+
+		// The shadow's edge is as soft as the step is long, or each step would draw its own.
+		float lit = air_unshadowed(radius, sun_rise, 0.008 + 0.5 * stretch / radius);
+		vec3 direct = lit * exp(-air_depth_to_space(radius, sun_rise));
+		// Light that has scattered before comes evenly from the sky and the ground.
+		vec3 diffuse = mix(0.55, 1.2, smoothstep(0.0, 0.3, sun_rise)) * air_skylight(sun_rise)
+				+ 0.4 * AIR_GROUND_ALBEDO * max(sun_rise, 0.0);
+		vec3 source = direct * (gas * gas_phase + dust * dust_phase) + diffuse * (gas + dust);
+		vec3 depth = extinction * stretch;
+		// The series keeps thin steps from rounding to nothing.
+		vec3 stopped = mix(1.0 - exp(-depth), depth * (1.0 - 0.5 * depth), lessThan(depth, vec3(0.01)));
+		light += transmittance * stopped * source / extinction;
+		transmittance *= 1.0 - stopped;
+	}
+	return light;
+}
+
+// One for an eye in the air, and zero for one far above it.
+float air_nearness() {
+	return 1.0 / (1.0 + 0.3 * max(length(facett_air_eye) - facett_air_radius, 0.0));
+}
+
+// How far an eye under a setting sun has opened.
+float air_adaptation() {
+	float dusk = 1.0 - smoothstep(-0.16, 0.2, dot(normalize(facett_air_eye), air_sun()));
+	return 1.0 + AIR_DUSK_GAIN * dusk * dusk * air_nearness();
+}
+
+float air_sky_gain() {
+	return AIR_SKY_GAIN * air_adaptation();
+}
+
+// Brightens dim light most, as an eye that adapts would, and keeps the glare from clipping.
+vec3 air_exposed(vec3 light, float gain) {
+	float level = gain * mix(light.g, max(light.r, light.b), 0.6);
+	return facett_air_sun_colour * light * (gain / (1.0 + level / AIR_BRIGHTEST));
+}
+
+// Thin haze leaves the ground clear, and thick haze meets the sky at the horizon.
+vec3 air_exposed_haze(vec3 light, vec3 transmittance) {
+	float opacity = 1.0 - max(transmittance.r, transmittance.g);
+	return air_exposed(light, mix(AIR_CLEAR_GAIN, air_sky_gain(), opacity * opacity * opacity));
+}
+
+// The light that the air adds between the eye and a position, and the share of that position's own light that arrives.
+vec3 facett_air_haze(vec3 position, out vec3 transmittance) {
+	transmittance = vec3(1.0);
+	if (!facett_air_is_on) {
+		return vec3(0.0);
+	}
+	vec3 ray = facett_air_gaze == vec3(0.0) ? position : facett_air_gaze * dot(position, facett_air_gaze);
+	vec3 start = facett_air_eye + facett_air_from_scene * (position - ray);
+	ray = facett_air_from_scene * ray;
+	float span = max(length(ray), 1e-12);
+	span -= air_enter(start, ray / span);
+	vec3 light = air_scatter(start, ray / max(length(ray), 1e-12), span, AIR_HAZE_STEPS, transmittance);
+	return air_exposed_haze(light, transmittance);
+}
+
+// The share of the sun's light that reaches a position. The scene's light has the colour of a sun overhead.
+vec3 facett_air_sunlight(vec3 position) {
+	if (!facett_air_is_on) {
+		return vec3(1.0);
+	}
+	vec3 point = facett_air_eye + facett_air_from_scene * position;
+	float radius = length(point);
+	float sun_rise = dot(point, air_sun()) / radius;
+	vec3 depth = air_depth_to_space(radius, sun_rise) - facett_air_gas - facett_air_dust - facett_air_ozone;
+	// Dust turns light only a little, so much of what it scatters still comes from near the sun.
+	return air_unshadowed(radius, sun_rise, 0.008) * exp(-0.7 * max(depth, 0.0));
+}
+
+// What a white surface with this normal reflects of the sky's light.
+vec3 facett_air_ambient(vec3 position, vec3 normal) {
+	if (!facett_air_is_on) {
+		return vec3(0.0);
+	}
+	vec3 point = facett_air_eye + facett_air_from_scene * position;
+	vec3 up = normalize(point);
+	float sun_rise = dot(up, air_sun());
+	float sky_share = 0.5 + 0.5 * dot(up, normalize(facett_air_from_scene * normal));
+	vec3 sky = air_skylight(sun_rise);
+	sky *= air_adaptation();
+	// Clouds and pale ground, which are not drawn, make real shade less blue than a clear sky.
+	sky = mix(sky, sky.ggg, 0.25) * AIR_AMBIENT_GAIN / (0.15 + 20.0 * sky.g);
+	vec3 light = mix(0.3 * sky + AIR_GROUND_ALBEDO * 0.5 * max(sun_rise, 0.0), sky, sky_share);
+	if (facett_air_is_sun_imagined) {
+		light += facett_air_sunlight(position) * max(dot(normal, facett_air_sun), 0.0);
+	}
+	return facett_air_sun_colour * light;
+}
+
+// The sky's radiance from a position, without the sun's disc. A direction below the horizon gets the horizon's.
+vec3 facett_air_sky(vec3 position, vec3 direction) {
+	if (!facett_air_is_on) {
+		return vec3(0.0);
+	}
+	vec3 start = facett_air_eye + facett_air_from_scene * position;
+	vec3 up = normalize(start);
+	vec3 ray = normalize(facett_air_from_scene * direction);
+	ray = normalize(ray + up * max(0.002 - dot(ray, up), 0.0));
+	vec3 transmittance;
+	vec3 light = air_scatter(start, ray, 1e9, AIR_REFLECTION_STEPS, transmittance);
+	// From orbit the brightened sky would wash the seas out.
+	return air_exposed(light, mix(1.0, air_sky_gain(), air_nearness()));
+}

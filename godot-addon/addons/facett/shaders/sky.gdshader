@@ -1,0 +1,81 @@
+// The sky and the sun, on one triangle that lies behind everything but the scene's background.
+shader_type spatial;
+render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled;
+
+#include "air.gdshaderinc"
+
+const int SKY_STEPS = 16;
+const float SUN_BRIGHTNESS = 60.0;
+// A bright sky hides the stars behind it, though it lets their light through.
+const float VEIL = 60.0;
+
+// Draws black space instead. It is a pass of its own, so that no body's space hides another's air.
+uniform bool is_backdrop = false;
+// In radians. Zero draws no sun.
+uniform float sun_radius = 0.0;
+
+varying vec2 screen;
+
+void vertex() {
+	screen = VERTEX.xy;
+	POSITION = vec4(VERTEX.xy, CLIP_SPACE_FAR, 1.0);
+}
+
+vec3 encoded(vec3 colour) {
+	return mix(1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, 12.92 * colour, lessThan(colour, vec3(0.0031308)));
+}
+
+float sun_disc(vec3 direction, float pixel) {
+	if (sun_radius <= 0.0) {
+		return 0.0;
+	}
+	float angle = distance(direction, facett_air_sun);
+	float disc = clamp((sun_radius - angle) / pixel + 0.5, 0.0, 1.0);
+	float glare = sun_radius / max(angle, sun_radius);
+	return SUN_BRIGHTNESS * disc * disc * disc + 1.5 * glare * glare * glare;
+}
+
+// The sky's light, and how much of the background it hides.
+vec4 sky(vec3 offset, vec3 direction, float sun) {
+	if (!facett_air_is_on) {
+		return vec4(facett_air_sun_colour * sun, 0.0);
+	}
+	vec3 start = facett_air_eye + facett_air_from_scene * offset;
+	vec3 ray = normalize(facett_air_from_scene * direction);
+	air_enter(start, ray);
+	float to_ground = air_ground_distance(start, ray);
+	vec3 transmittance;
+	vec3 light = air_scatter(start, ray, to_ground < 0.0 ? 1e9 : to_ground, SKY_STEPS, transmittance);
+	if (to_ground >= 0.0) {
+		// Plain ground, where a region ends or the terrain has yet to arrive.
+		float sun_rise = dot(normalize(start + ray * to_ground), air_sun());
+		vec3 ground = 0.5 * AIR_GROUND_ALBEDO * (max(sun_rise, 0.0) + AIR_AMBIENT_GAIN * air_skylight(sun_rise));
+		return vec4(air_exposed_haze(light, transmittance) + facett_air_sun_colour * ground * transmittance, 1.0);
+	}
+	float clear = dot(transmittance, vec3(1.0 / 3.0)) * exp(-VEIL * (light.r + light.g + light.b));
+	return vec4(air_exposed(light, air_sky_gain()) + facett_air_sun_colour * transmittance * sun, 1.0 - clear);
+}
+
+void fragment() {
+	// The near plane, because the far one unprojects badly.
+	vec4 near = INV_PROJECTION_MATRIX * vec4(screen, 1.0, 1.0);
+	bool is_orthographic = PROJECTION_MATRIX[3][3] == 1.0;
+	vec3 offset = is_orthographic ? mat3(INV_VIEW_MATRIX) * vec3(near.xy / near.w, 0.0) : vec3(0.0);
+	vec3 direction = normalize(mat3(INV_VIEW_MATRIX) * (is_orthographic ? vec3(0.0, 0.0, -1.0) : near.xyz / near.w));
+	float pixel = max(length(dFdy(direction)), 1e-7);
+	vec4 colour = vec4(0.0, 0.0, 0.0, 1.0);
+	if (!is_backdrop) {
+		colour = sky(offset, direction, is_orthographic ? 0.0 : sun_disc(direction, pixel));
+	}
+	// Dither hides the steps of the screen's 8 bits, and of Mobile's 10 linear ones.
+	float noise = fract(dot(FRAGCOORD.xy, vec2(0.7548777, 0.5698403))) - 0.5;
+	vec3 quantum = sqrt(colour.rgb) / 128.0;
+#if CURRENT_RENDERER == RENDERER_MOBILE
+	quantum = max(quantum, min(2.0 * colour.rgb, 2.0 / 1023.0));
+#endif
+	ALBEDO = max(colour.rgb + noise * quantum, 0.0);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	ALBEDO = encoded(ALBEDO);
+#endif
+	ALPHA = colour.a;
+}
