@@ -8,8 +8,9 @@
 @group(0) @binding(1) var<storage, read> tiles: array<vec4<u32>>;
 // What the broad steps carry, at each node.
 @group(0) @binding(2) var<storage, read_write> nodes: array<array<f32, CARRIED>>;
-// For each sample: the normal channel's texel, the height, and the bound on finer bands.
-@group(0) @binding(3) var<storage, read_write> samples: array<vec4<u32>>;
+// For each sample: the normal channel's texel, the height, the bound on finer bands, the water's
+// level and the cover channel's texel.
+@group(0) @binding(3) var<storage, read_write> samples: array<array<u32, 6>>;
 
 // A tile starts with the place of each of these sections, and of the end of the last.
 const NUMBERS = 0u;
@@ -19,8 +20,7 @@ const BLENDS = 3u;
 const NODE_POSITIONS = 4u;
 const MEASURED = 5u;
 const SAMPLE_POSITIONS = 6u;
-
-const LARGEST_HALF = 65504.0;
+const WATER = 7u;
 
 var<private> tile: vec4<u32>;
 
@@ -39,7 +39,7 @@ fn floats(at: u32) -> vec4<f32> {
 fn stand_at(at: u32) {
     position = vec3(words[at], words[at + 1u], words[at + 2u]);
     // A plane's scale is zero.
-    let scale = floats(section(NUMBERS) + 6u).xyz;
+    let scale = floats(section(NUMBERS) + 2u).xyz;
     up = vec3(0.0, 0.0, 1.0);
     if scale.z > 0.0 {
         up = normalize(vec3<f32>(bitcast<vec3<i32>>(position)) * scale);
@@ -101,11 +101,24 @@ fn fine(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     resume_sums(values);
     run_steps(FINE_STEPS);
-    let done = finish_sums(floats(numbers + 6u).w, floats(numbers + 2u));
-    samples[tile.z + id.x] = vec4(
+    if section_length(WATER) > 0u {
+        var water: array<f32, WATER_INPUTS>;
+        for (var k = 0u; k < WATER_INPUTS; k++) {
+            water[k] = bitcast<f32>(words[section(WATER) + WATER_INPUTS * id.x + k]);
+        }
+        flood_sums(water);
+    }
+    var band: array<f32, BAND_NUMBERS>;
+    for (var k = 0u; k < BAND_NUMBERS; k++) {
+        band[k] = bitcast<f32>(words[numbers + 6u + k]);
+    }
+    let done = finish_sums(band);
+    samples[tile.z + id.x] = array(
         pack2x16float(vec2(done[1], done[2])),
-        pack2x16float(vec2(done[3], clamp(done[0], -LARGEST_HALF, LARGEST_HALF))),
+        pack2x16float(vec2(done[3], done[6])),
         bitcast<u32>(done[0]),
         bitcast<u32>(done[4]),
+        bitcast<u32>(done[5]),
+        pack4x8unorm(vec4(done[7], done[8], done[9], done[10])),
     );
 }

@@ -2,8 +2,7 @@
 
 use crate::row::{Row, timed};
 use anyhow::{Result, ensure};
-use facett::field::{Band, Field, Recipe, SimdLevel};
-use facett::world::Preset;
+use facett::field::{Band, Blueprint, Recipe, SimdLevel};
 use facett::{Cancel, Grid, World, query};
 use fastnoise_lite::{FastNoiseLite, NoiseType};
 use std::hint::black_box;
@@ -38,11 +37,13 @@ pub fn rows(t_s: f64, earth: &World, dice: &mut fastrand::Rng) -> Result<Vec<Row
     let shape = *earth.shape();
     let lattice = shape.lattice_of_foot(&shape.foot_of_map(random_place(dice))?);
     let tile = shape.tile_at(lattice.round().as_ivec3(), earth.deepest_level(Grid::default()));
-    let recipe = Recipe { crater_density: 0.9, largest_crater_m: 3000.0, ..Preset::Earthlike.recipe() };
+    let recipe = Recipe { crater_density: 0.9, crater_diameters_m: [0.6, 3000.0], ..*earth.recipe() };
+    // T's work has no gullies, dunes or volcanoes. The cold-start rows do.
+    let recipe = Recipe { erosion: 0.0, dunes_m: 0.0, volcano_m: 0.0, ..recipe };
 
     let mut rows = Vec::new();
     for simd in SimdLevel::available().into_iter().take(2) {
-        let field = Field::generated(shape, recipe, dice.u64(..)).with_simd(simd);
+        let field = Blueprint::generated(shape, recipe, dice.u64(..)).build()?.with_simd(simd);
         let [octaves, layers] = field.work(Band::FINEST);
         ensure!(
             octaves >= OCTAVES && layers >= RUNGS,

@@ -1,6 +1,7 @@
 //! Measures each row of the speed table. Run it through `cargo xtask bench`.
 
 mod archive;
+mod drainage;
 mod geotiff;
 mod godot;
 mod gpu;
@@ -36,6 +37,7 @@ fn main() -> Result<()> {
     let t_s = kernel::reference_s();
     let mut rows: Vec<Row> = kernel::rows(t_s, &earth, &mut dice)?;
     rows.extend(streaming::rows(t_s, &earth, &sites)?);
+    rows.push(drainage::row(t_s)?);
     rows.extend(godot::rows(t_s, &arguments.godot, sites[0])?);
     rows.push(geotiff::row()?);
     rows.extend(gpu::rows(&earth, sites[0])?);

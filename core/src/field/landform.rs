@@ -5,19 +5,27 @@
 //! the same nodes, so this is part of what the field is, and both give the same bits.
 
 use super::Band;
-use super::noise::NOISE_BOUND;
-use super::recipe::{BASIN_OCTAVES, MASKS, Recipe, Rung, finest_halvings, ladder};
-use super::steps::{BASIN_EDGE, Step};
-use crate::geo::{LATTICE_HALF, Shape};
+use super::ladder::Rung;
+use super::steps::{Reach, Step};
+use crate::geo::LATTICE_HALF;
 
-/// The largest weight that coarser ridges give to finer ones, times a ridge's largest height.
-const RIDGE_BOUND: f32 = 0.95;
-/// In doublings of a mesh cell: the smallest octave and crater layer that a band holds.
-const SMALLEST: [u32; 2] = [0, 2];
-/// Likewise, the smallest whose crests and rims the nodes can follow.
-const SMALLEST_BROAD: [u32; 2] = [6, 7];
+/// A step is broad this many bands after it appears, when the nodes can follow its crests and rims.
+const BROAD_AFTER: u32 = 6;
 
+/// The steps, by when they run.
 #[derive(Default)]
+pub struct Parts {
+    /// Those that set the gains. Every band has them, and they cannot be split between two stages.
+    pub provinces: Vec<Rung>,
+    pub relief: Vec<Rung>,
+    /// The user's, which run at every sample because their order is the user's too.
+    pub layers: Vec<Rung>,
+    /// The most that the layers steepen what is under them.
+    pub steepening: f32,
+    /// Those that only tiles have.
+    pub cosmetic: Vec<Rung>,
+}
+
 pub struct Landform {
     pub steps: Vec<Step>,
     /// By the halvings of a root tile's side that give the band's cell. The last holds every step.
@@ -29,40 +37,30 @@ pub struct Landform {
 pub struct Plan {
     /// Indices of the steps to run at the nodes, and of those to run at each sample after that.
     pub broad: Vec<u32>,
-    pub fine: Vec<u32>,
+    pub drawn: Vec<u32>,
+    /// How many of `drawn` are felt too.
+    felt: usize,
     /// In lattice units. With none, the samples are their own nodes.
     pub node_span: Option<i32>,
-    /// Bounds on what finer bands add to the plain noise, hills, ridges and craters.
-    pub rest_m: [f32; 4],
+    /// Bounds on what finer bands add.
+    pub rest_m: Reach,
+}
+
+impl Plan {
+    pub fn fine(&self, is_drawn: bool) -> &[u32] {
+        if is_drawn { &self.drawn } else { &self.drawn[..self.felt] }
+    }
+
+    fn lack(&mut self, rung: &Rung, share: f32) {
+        self.rest_m.iter_mut().zip(rung.step.reach()).for_each(|(rest_m, reach_m)| *rest_m += share * reach_m);
+    }
 }
 
 impl Landform {
-    /// No steps: measured ground as it is.
-    pub fn none() -> Self {
-        Self { plans: vec![Plan::default()], ..Self::default() }
-    }
-
-    pub fn generated(recipe: Recipe, seed: u64, shape: &Shape, units_per_m: f64) -> Self {
-        Self::new(ladder(&recipe, shape, units_per_m, None, seed), Step::Continents(recipe), shape)
-    }
-
-    pub fn detail(
-        recipe: Recipe,
-        seed: u64,
-        shape: &Shape,
-        units_per_m: f64,
-        pixel_m: f64,
-        sea_level_m: Option<f32>,
-    ) -> Self {
-        let rungs = ladder(&recipe, shape, units_per_m, Some(pixel_m), seed);
-        Self::new(rungs, Step::Detail { sea_level_m, pixel_m: pixel_m as f32 }, shape)
-    }
-
-    fn new(rungs: Vec<Rung>, blend: Step, shape: &Shape) -> Self {
-        let finest = finest_halvings(shape);
-        let plans = (0..=finest).map(|halvings| plan(&rungs, &blend, halvings, halvings == finest)).collect();
-        let steps = rungs.into_iter().map(|rung| rung.step).chain([blend]).collect();
-        Self { steps, plans, root_size_m: shape.root_size_m(0.0) }
+    pub fn new(parts: Parts, root_size_m: f64, finest_halvings: u32) -> Self {
+        let plans = (0..=finest_halvings).map(|halvings| plan(&parts, halvings, halvings == finest_halvings)).collect();
+        let rungs = [parts.provinces, parts.relief, parts.layers, parts.cosmetic].into_iter().flatten();
+        Self { steps: rungs.map(|rung| rung.step).collect(), plans, root_size_m }
     }
 
     pub fn plan(&self, band: Band) -> &Plan {
@@ -71,42 +69,30 @@ impl Landform {
     }
 }
 
-fn plan(rungs: &[Rung], blend: &Step, halvings: u32, is_finest: bool) -> Plan {
-    let is_at_least = |rung: &Rung, sizes: [u32; 2]| {
-        rung.halvings + sizes[usize::from(matches!(rung.step, Step::Craters(_)))] <= halvings
-    };
-    // The blend runs at the nodes, so all that it reads must be broad: the basins, or the file's pixels.
-    let (always_held, must_be_broad, basin_rate_m) = match blend {
-        Step::Continents(recipe) => {
-            (MASKS.len() as u32, BASIN_OCTAVES, recipe.basin_m as f32 * 1.5 / (BASIN_EDGE[0] - BASIN_EDGE[1]))
-        }
-        _ => (0, rungs.iter().find(|rung| matches!(rung.step, Step::Octave(_))).map_or(30, |rung| rung.halvings), 0.0),
-    };
-    let has_nodes = must_be_broad + SMALLEST_BROAD[0] <= halvings;
+fn plan(parts: &Parts, halvings: u32, is_finest: bool) -> Plan {
+    let is_broad = |rung: &Rung| rung.appears + BROAD_AFTER <= halvings;
+    let has_nodes = !parts.provinces.is_empty() && parts.provinces.iter().all(is_broad);
     let mut plan = Plan { node_span: has_nodes.then(|| (2 * LATTICE_HALF) >> (halvings - 1)), ..Plan::default() };
-    for (index, rung) in (0..).zip(rungs) {
-        let is_mask = rung.halvings <= always_held && matches!(rung.step, Step::Octave(_));
-        // How much of the step's full size a finer band may still add.
-        let lacking = if !(is_finest || is_mask || is_at_least(rung, SMALLEST)) {
-            1.0
-        } else if has_nodes && !is_at_least(rung, SMALLEST_BROAD) {
-            plan.fine.push(index);
-            0.0
-        } else {
-            plan.broad.push(index);
-            // Interpolation errs with the square of the nodes' spacing, most of all across a crest.
-            if has_nodes && !is_finest { 100.0 / (1u64 << (2 * (halvings - 1 - rung.halvings))) as f32 } else { 0.0 }
-        };
-        let bounds_m = match &rung.step {
-            Step::Octave(octave) => {
-                let plain_m = (octave.height_m + octave.basin * basin_rate_m) * NOISE_BOUND;
-                [plain_m, octave.hills_m * NOISE_BOUND, octave.ridges_m * RIDGE_BOUND, 0.0]
+    let mut index = 0;
+    for (part, rungs) in [&parts.provinces, &parts.relief, &parts.layers, &parts.cosmetic].into_iter().enumerate() {
+        let (is_province, is_natural, is_felt) = (part == 0, part < 2, part < 3);
+        for rung in rungs {
+            if !(is_province || is_finest || rung.appears <= halvings) {
+                plan.lack(rung, 1.0);
+            } else if is_natural && (!has_nodes || is_broad(rung)) {
+                plan.broad.push(index);
+            } else {
+                plan.drawn.push(index);
+                plan.felt += usize::from(is_felt);
             }
-            Step::Craters(layer) => [0.0, 0.0, 0.0, layer.bound_m()],
-            _ => [0.0; 4],
-        };
-        plan.rest_m.iter_mut().zip(bounds_m).for_each(|(rest_m, bound_m)| *rest_m += lacking * bound_m);
+            // This band or a finer one interpolates the step, and errs most across a crest.
+            if is_natural && !is_finest {
+                let bands_since = halvings.saturating_sub(rung.appears).max(BROAD_AFTER);
+                plan.lack(rung, 400.0 / (1u64 << (2 * bands_since)) as f32);
+            }
+            index += 1;
+        }
     }
-    plan.broad.push(rungs.len() as u32);
+    plan.rest_m = plan.rest_m.map(|rest_m| rest_m * parts.steepening.max(1.0));
     plan
 }

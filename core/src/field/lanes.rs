@@ -36,6 +36,8 @@ pub trait Lanes: Copy {
     fn to_float(self, value: Self::U) -> Self::F;
     fn shift_right_signed(self, value: Self::U, bits: u32) -> Self::U;
     fn sqrt(self, value: Self::F) -> Self::F;
+    fn abs(self, value: Self::F) -> Self::F;
+    fn floor(self, value: Self::F) -> Self::F;
     fn min(self, a: Self::F, b: Self::F) -> Self::F;
     fn max(self, a: Self::F, b: Self::F) -> Self::F;
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F;
@@ -43,6 +45,13 @@ pub trait Lanes: Copy {
     #[inline(always)]
     fn clamp(self, value: Self::F, low: f32, high: f32) -> Self::F {
         self.min(self.max(value, self.splat(low)), self.splat(high))
+    }
+
+    /// 0 at `from` and 1 at `to`, level at both.
+    #[inline(always)]
+    fn ramp(self, value: Self::F, from: f32, to: f32) -> Self::F {
+        let t = self.clamp((value - from) * (1.0 / (to - from)), 0.0, 1.0);
+        t * t * (t * -2.0 + 3.0)
     }
 
     #[inline(always)]
@@ -77,6 +86,16 @@ impl<S: Simd> Lanes for Vectors<S> {
     #[inline(always)]
     fn sqrt(self, value: Self::F) -> Self::F {
         value.sqrt()
+    }
+
+    #[inline(always)]
+    fn abs(self, value: Self::F) -> Self::F {
+        value.abs()
+    }
+
+    #[inline(always)]
+    fn floor(self, value: Self::F) -> Self::F {
+        value.floor()
     }
 
     #[inline(always)]

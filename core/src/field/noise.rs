@@ -9,6 +9,11 @@ use super::lanes::Lanes;
 /// No sample is larger than this. The root mean square is about 0.22.
 pub const NOISE_BOUND: f32 = 1.5;
 
+/// About the value that this share of the noise lies below.
+pub fn quantile(share: f64) -> f32 {
+    (0.125 * libm::log(share / (1.0 - share))) as f32
+}
+
 /// Corner gradients stay whole 32-bit integers until the end, which saves scaling each one.
 const GRADIENT_UNIT: f64 = 1.0 / (1u32 << 31) as f64;
 
@@ -35,17 +40,18 @@ impl Noise {
     }
 }
 
-struct Axis<L: Lanes> {
-    hashes: [L::U; 2],
+/// One axis of a cell, and the blend between its two walls.
+pub struct Axis<L: Lanes> {
+    pub hashes: [L::U; 2],
     /// From the cell's two walls to the sample.
-    offsets: [L::F; 2],
+    pub offsets: [L::F; 2],
     fade: L::F,
     fade_rate: L::F,
 }
 
 impl<L: Lanes> Axis<L> {
     #[inline(always)]
-    fn new(Located { fraction: t, hashes }: Located<L>) -> Self {
+    pub fn new(Located { fraction: t, hashes }: Located<L>) -> Self {
         let bell = t * (t - 1.0);
         Self {
             hashes,
@@ -56,7 +62,7 @@ impl<L: Lanes> Axis<L> {
     }
 
     #[inline(always)]
-    fn blend(&self, axis: usize, low: Dual<L>, high: Dual<L>) -> Dual<L> {
+    pub fn blend(&self, axis: usize, low: Dual<L>, high: Dual<L>) -> Dual<L> {
         let step = high - low;
         let mut blend = low + step.chain(step.value * self.fade, self.fade);
         blend.gradient[axis] = blend.gradient[axis] + step.value * self.fade_rate;

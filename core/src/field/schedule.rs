@@ -4,7 +4,9 @@ use super::dual::Dual;
 use super::landform::Plan;
 use super::lanes::{Lanes, Vectors};
 use super::nodes::{GridAxis, around, lerp};
-use super::steps::{CARRIED, Place, Sums};
+use super::sums::{CARRIED, Place, Sums};
+use super::water::{Drainage, Nearby, WATER_INPUTS, plain_inputs};
+use super::weather::BAND_NUMBERS;
 use super::{Band, Field, Samples, units_per_m};
 use crate::geo::{BATCH, Feet, Foot, TileId};
 use crate::{Cancel, Result};
@@ -20,7 +22,11 @@ pub(super) struct Schedule<'a> {
     field: &'a Field,
     band: Band,
     plan: &'a Plan,
+    drainage: Option<&'a Drainage>,
+    is_drawn: bool,
     cancel: &'a Cancel,
+    /// The batch's inputs to `carve`, where it is near a river or a lake.
+    water: Option<Box<[[f32; BATCH]; WATER_INPUTS]>>,
     feet: Feet,
     values: Values,
 }
@@ -33,12 +39,21 @@ struct Run {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(field: &'a Field, band: Band, cancel: &'a Cancel) -> Self {
+    pub fn new(
+        field: &'a Field,
+        band: Band,
+        drainage: Option<&'a Drainage>,
+        is_drawn: bool,
+        cancel: &'a Cancel,
+    ) -> Self {
         Self {
             field,
             band,
             plan: field.landform.plan(band),
+            drainage,
+            is_drawn,
             cancel,
+            water: None,
             feet: Feet::default(),
             values: [[0.0; BATCH]; CARRIED],
         }
@@ -49,6 +64,7 @@ impl<'a> Schedule<'a> {
             return feet.chunks(BATCH).try_for_each(|feet| {
                 self.set_feet(feet);
                 self.run_broad()?;
+                self.find_water_of_each();
                 self.run_fine(take);
                 Ok(())
             });
@@ -72,6 +88,7 @@ impl<'a> Schedule<'a> {
                 }
             }
             self.set_feet(feet);
+            self.find_water_of_each();
             self.run_fine(take);
         }
         Ok(())
@@ -88,7 +105,9 @@ impl<'a> Schedule<'a> {
         let [u, v] =
             [0, 1].map(|k| GridAxis::new(shape, tile, cells, lines[k].iter().copied(), tile.axes()[k], node_span));
         let (side, node_rows) = (u.samples.len(), self.node_rows(tile, &u, &v)?);
+        let nearby = self.waters_near(tile);
         self.each_batch(tile, [&u.samples, &v.samples], &mut |this, runs| {
+            nearby.iter().for_each(|nearby| this.find_water(nearby, 0..this.feet.len));
             if this.plan.node_span.is_none() {
                 this.run_broad()?;
             } else {
@@ -167,6 +186,44 @@ impl<'a> Schedule<'a> {
         Ok((positions.into_flattened(), measured.into_flattened()))
     }
 
+    /// The inputs to `carve` at each of a grid's points, or nothing if no water is near.
+    #[cfg(feature = "gpu")]
+    pub fn water_inputs(&mut self, tile: TileId, grid: [&[f64]; 2]) -> Result<Vec<u32>> {
+        let mut words = Vec::new();
+        let Some(nearby) = self.waters_near(tile) else { return Ok(words) };
+        self.each_batch(tile, grid, &mut |this, _| {
+            this.find_water(&nearby, 0..this.feet.len);
+            for water in &this.water {
+                words.extend((0..this.feet.len).flat_map(|i| water.iter().map(move |row| row[i].to_bits())));
+            }
+            Ok(())
+        })?;
+        Ok(words)
+    }
+
+    fn waters_near(&self, tile: TileId) -> Option<Nearby<'a>> {
+        let (drainage, point) =
+            (self.drainage?, |k: usize| self.field.shape.foot_of_lattice(tile.lattice_point(k % 3, k / 3, 2)).point);
+        let radius_m = (0..9).map(|k| point(k).distance(point(4))).fold(0.0, f64::max);
+        drainage.near(self.band, point(4), 1.05 * radius_m)
+    }
+
+    fn find_water(&mut self, nearby: &Nearby, range: Range<usize>) {
+        let plain = || Box::new(plain_inputs(self.field.weather.water_level_m()).map(|input| [input; BATCH]));
+        let water = self.water.get_or_insert_with(plain);
+        dispatch!(self.field.simd.0, _ => nearby.inputs(&self.feet, range, water));
+    }
+
+    fn find_water_of_each(&mut self) {
+        self.water = None;
+        let Some(drainage) = self.drainage else { return };
+        for i in 0..self.feet.len {
+            if let Some(nearby) = drainage.near(self.band, self.feet.get(i).point, 0.0) {
+                self.find_water(&nearby, i..i + 1);
+            }
+        }
+    }
+
     fn set_feet(&mut self, feet: &[Foot]) {
         self.feet.len = feet.len();
         feet.iter().enumerate().for_each(|(i, foot)| self.feet.set(i, *foot));
@@ -184,16 +241,23 @@ impl<'a> Schedule<'a> {
 
     fn run_broad(&mut self) -> Result<()> {
         self.measure()?;
-        if !self.plan.broad.is_empty() {
-            dispatch!(self.field.simd.0, simd => self.run_steps(simd, false));
-        }
+        dispatch!(self.field.simd.0, simd => self.run_steps(simd, false));
         Ok(())
     }
 
     fn run_fine(&mut self, take: &mut dyn FnMut(Samples)) {
         dispatch!(self.field.simd.0, simd => self.run_steps(simd, true));
-        let [height_m, x, y, z, unresolved_m, ..] = self.values.each_ref().map(|values| &values[..self.feet.len]);
-        take(Samples { height_m, normal: [x, y, z], unresolved_m });
+        let [height_m, x, y, z, unresolved_m, water_level_m, depth_m, a, b, c, d, runoff, ..] =
+            self.values.each_ref().map(|values| &values[..self.feet.len]);
+        take(Samples {
+            height_m,
+            normal: [x, y, z],
+            unresolved_m,
+            water_level_m,
+            depth_m,
+            cover: [a, b, c, d],
+            runoff,
+        });
     }
 
     #[inline(always)]
@@ -215,21 +279,26 @@ impl<'a> Schedule<'a> {
         for (ups, exact) in ups.iter_mut().zip(&self.feet.up) {
             ups.iter_mut().zip(&exact[..self.feet.padded_len()]).for_each(|(up, &exact)| *up = exact as f32);
         }
-        let (curvature, [a, b, c, d]) = (lanes.splat(self.field.curvature()), self.plan.rest_m);
-        let rest_m = [lanes.splat(a), lanes.splat(b), lanes.splat(c), lanes.splat(d)];
+        let mut numbers = [lanes.splat(0.0); BAND_NUMBERS];
+        for (vector, number) in numbers.iter_mut().zip(self.field.band_numbers(self.band)) {
+            *vector = lanes.splat(number);
+        }
         for start in (0..self.feet.len).step_by(S::f32s::LEN) {
             let place = Place { position: load(simd, &fixed, start), up: load(simd, &ups, start) };
             let mut sums = if is_fine {
-                Sums::resume(lanes, load(simd, &self.values, start))
+                Sums::resume(lanes, load(simd, &self.values, start), self.field.weather.water_level_m())
             } else {
                 let [value, gradient @ ..]: [S::f32s; 4] = load(simd, &self.values, start);
                 Sums::start(lanes, Dual { value, gradient })
             };
-            for &index in if is_fine { &self.plan.fine } else { &self.plan.broad } {
+            for &index in if is_fine { self.plan.fine(self.is_drawn) } else { &self.plan.broad } {
                 self.field.landform.steps[index as usize].apply(lanes, &place, &mut sums);
             }
             if is_fine {
-                store::<S>(&sums.finish(lanes, place.up, curvature, rest_m), &mut self.values, start);
+                if let Some(water) = &self.water {
+                    sums.flood(lanes, load(simd, &water[..], start));
+                }
+                store::<S>(&self.field.weather.finish(lanes, place.up, &sums, &numbers), &mut self.values, start);
             } else {
                 store::<S>(&sums.carried(), &mut self.values, start);
             }

@@ -3,7 +3,6 @@
 //! Positions need f64, and elevation files need the block cache, so both are the CPU's work.
 
 use super::nodes::GridAxis;
-use super::schedule::Schedule;
 use super::wgsl::Program;
 use super::{Band, Field};
 use crate::geo::{Shape, TileId};
@@ -19,7 +18,7 @@ pub struct Staged {
 impl Field {
     /// `None` for measured ground alone, which leaves a GPU nothing to do. The first call traces.
     pub(crate) fn program(&self) -> Option<&Program> {
-        self.is_traceable().then(|| self.program.get_or_init(|| Program::trace(&self.landform.steps)))
+        self.is_traceable().then(|| self.program.get_or_init(|| Program::trace(&self.landform.steps, &self.weather)))
     }
 
     pub(crate) fn is_traceable(&self) -> bool {
@@ -40,7 +39,7 @@ impl Field {
         cells: usize,
         cancel: &Cancel,
     ) -> Result<Staged> {
-        let (plan, mut schedule) = (self.landform.plan(band), Schedule::new(self, band, cancel));
+        let (plan, mut schedule) = (self.landform.plan(band), self.schedule(band, true, cancel)?);
         let [u, v] = [0, 1].map(|k| GridAxis::new(&self.shape, tile, cells, 0..=cells, tile.axes()[k], plan.node_span));
         let (samples, nodes) = ([&u.samples[..], &v.samples], [&u.nodes[..], &v.nodes]);
         let has_nodes = plan.node_span.is_some();
@@ -48,20 +47,21 @@ impl Field {
         let sample_positions = if has_nodes { schedule.inputs(tile, samples, false)?.0 } else { Vec::new() };
 
         let up_scale = match self.shape {
-            Shape::Ellipsoid { radii_m } => (radii_m.min_element() / radii_m).powf(2.0) * 1e-9,
+            Shape::Ellipsoid { radii_m } => (radii_m.min_element() / radii_m).map(|ratio| ratio * ratio) * 1e-9,
             Shape::Plane { .. } => DVec3::ZERO,
         };
-        let floats = plan.rest_m.into_iter().chain(up_scale.as_vec3().extend(self.curvature()).to_array());
+        let floats = up_scale.as_vec3().extend(0.0).to_array().into_iter().chain(self.band_numbers(band));
         let starts = |steps: &[u32]| steps.iter().map(|&step| program.starts[step as usize]).collect();
         let counts = (node_positions.len() / 3, (cells + 1).pow(2));
-        let sections: [Vec<u32>; 7] = [
+        let sections: [Vec<u32>; 8] = [
             [cells as u32 + 1, u.nodes.len() as u32].into_iter().chain(floats.map(f32::to_bits)).collect(),
             starts(&plan.broad),
-            starts(&plan.fine),
+            starts(plan.fine(true)),
             u.blends.iter().chain(&v.blends).flat_map(|&(node, share)| [node as u32, share.to_bits()]).collect(),
             node_positions,
             measured,
             sample_positions,
+            schedule.water_inputs(tile, samples)?,
         ];
         let mut words = vec![sections.len() as u32 + 1];
         for section in &sections {

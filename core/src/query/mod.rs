@@ -6,7 +6,7 @@ mod site;
 
 pub use site::site;
 
-use crate::field::{Band, Samples};
+use crate::field::{Band, Cover, Samples};
 use crate::geo::{BATCH, Foot, Grid};
 use crate::world::World;
 use crate::{Cancel, Result};
@@ -18,9 +18,19 @@ pub struct Surface {
     pub height_m: f32,
     /// Body-fixed.
     pub normal: Vec3,
+    /// At or below the height where the ground is dry.
+    pub water_level_m: f32,
+    pub cover: Cover,
 }
 
-/// The field's height, which is the bed under a sea.
+impl Surface {
+    /// 0 on dry ground.
+    pub fn water_depth_m(&self) -> f32 {
+        (self.water_level_m - self.height_m).max(0.0)
+    }
+}
+
+/// The field's height, which is the bed under water.
 pub fn height(world: &World, place: [f64; 2]) -> Result<f64> {
     let mut height_m = 0.0;
     let foot = world.shape().foot_of_map(place)?;
@@ -40,10 +50,13 @@ pub fn heights(world: &World, places: &[[f64; 2]]) -> Result<Vec<f64>> {
 /// The field at each place, without the detail that is finer than `band`.
 pub fn surfaces(world: &World, band: Band, places: &[[f64; 2]]) -> Result<Vec<Surface>> {
     let mut surfaces = Vec::with_capacity(places.len());
-    sample(world, band, places, &mut |Samples { height_m, normal: [x, y, z], .. }| {
-        surfaces.extend(
-            (0..height_m.len()).map(|i| Surface { height_m: height_m[i], normal: Vec3::new(x[i], y[i], z[i]) }),
-        );
+    sample(world, band, places, &mut |Samples { height_m, normal: [x, y, z], water_level_m, cover, .. }| {
+        surfaces.extend((0..height_m.len()).map(|i| Surface {
+            height_m: height_m[i],
+            normal: Vec3::new(x[i], y[i], z[i]),
+            water_level_m: water_level_m[i],
+            cover: Cover::from_texel(cover.map(|shares| shares[i])),
+        }));
     })?;
     Ok(surfaces)
 }
@@ -56,7 +69,7 @@ fn sample(world: &World, band: Band, places: &[[f64; 2]], take: &mut dyn FnMut(S
     })
 }
 
-/// The height of the deepest level's triangles, or of the sea above them: what to stand on.
+/// The height of the deepest level's triangles, or of a clamped sea above them: what to stand on.
 pub fn ground_height(world: &World, foot: &Foot) -> Result<f64> {
     let (shape, grid) = (world.shape(), Grid::default());
     let lattice = shape.lattice_of_foot(foot);
@@ -79,4 +92,13 @@ pub fn ground_height(world: &World, foot: &Foot) -> Result<f64> {
     let height_m = corners[0].dot(normal) / foot.up.dot(normal);
     // On the very edge of a plane the triangle may have no area.
     Ok(if height_m.is_finite() { height_m } else { corners[0].dot(foot.up) })
+}
+
+/// `ground_height`, or the water's level where that is higher.
+pub fn top_height(world: &World, foot: &Foot) -> Result<f64> {
+    let mut level_m = 0.0;
+    world
+        .field()
+        .sample(Band::FINEST, &[*foot], &Cancel::default(), &mut |samples| level_m = samples.water_level_m[0])?;
+    Ok(ground_height(world, foot)?.max(level_m.into()))
 }

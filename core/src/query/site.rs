@@ -23,8 +23,7 @@ pub fn site(world: &World) -> Result<[f64; 2]> {
     let candidate = |k: usize| {
         [0, 1].map(|axis| (((k as f64 * SPREAD[axis] + 0.5).fract() - 0.5) * 2e3 * half[axis]).round() / 1e3)
     };
-    let floor_m = world.sea_level_m().unwrap_or(f32::NEG_INFINITY);
-    let [low_m, .., high_m] = world.palette().heights_m;
+    let (low_m, relief_m) = (world.sea_level_m().unwrap_or(0.0), 2.0 * world.recipe().swell_m as f32);
     // Each place in a file may cost a block's decoding, so the first fair one will do.
     let is_frugal = world.raster().is_some() || shape.is_plane();
     let (round, rounds) = if is_frugal { (1, 256) } else { (512, 1) };
@@ -38,9 +37,11 @@ pub fn site(world: &World) -> Result<[f64; 2]> {
         let views = surfaces(world, Band::FINEST, &ahead)?;
         for ((&place, surface), view) in places.iter().zip(surfaces(world, Band::FINEST, &places)?).zip(views) {
             let tilt = surface.normal.cross(shape.foot_of_map(place)?.up.as_vec3()).length();
-            let [altitude, skyline] = [surface.height_m, view.height_m].map(|h| (h - low_m) / (high_m - low_m));
-            let is_dry = surface.height_m > floor_m + 0.01 * (high_m - low_m);
-            let flaws = (altitude - 0.4).abs() + 2.0 * tilt - 2.0 * (skyline - altitude);
+            let [altitude, skyline] = [surface.height_m, view.height_m].map(|h| (h - low_m) / relief_m);
+            let is_dry = surface.height_m > surface.water_level_m + 0.002 * relief_m;
+            let flaws = (altitude - 0.35).abs() + 2.0 * tilt
+                - 2.0 * (skyline - altitude)
+                - 0.5 * surface.cover.vegetation.min(0.6);
             let score = if is_dry { libm::expf(-flaws.min(50.0)) } else { altitude.min(0.0) - 1.0 };
             if score > best.0 {
                 best = (score, place);

@@ -14,6 +14,8 @@ pub struct Patch {
     pub quadrant: u8,
     /// False for a patch that is kept only to cast shadows.
     pub is_visible: bool,
+    /// Whether to draw the patch a second time, at the water's level.
+    pub has_water: bool,
     pub slot: Slot,
     /// The tile that this one morphs to. A root's is its own.
     pub parent_slot: Slot,
@@ -114,6 +116,7 @@ impl Selection {
                     tile: node.id,
                     quadrant: quadrant as u8,
                     is_visible,
+                    has_water: node.has_water[quadrant],
                     slot,
                     parent_slot: node.parent,
                     weights: [0, 1, 3, 4].map(|k| weights[first + k]),

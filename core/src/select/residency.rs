@@ -31,6 +31,7 @@ pub(super) struct Node {
     pub parent: Slot,
     pub anchor: DVec3,
     pub patches: [Bounds; 4],
+    pub has_water: [bool; 4],
     /// The least of the patches' `Cone::radii`.
     pub lowest: f64,
     summary: Summary,
@@ -180,9 +181,10 @@ impl Residency {
             Bounds::new(&self.shape, &feet, summary.patch_heights_m(quadrant, parent_summary), cell_m)
         });
         let lowest = patches.iter().map(|patch| patch.cone.radii[0]).fold(f64::INFINITY, f64::min);
+        let has_water = std::array::from_fn(|quadrant| summary.patch_has_water(quadrant, parent_summary));
         let anchor = tile_anchor(&self.shape, &feet[12], summary.heights_m());
         (
-            Node { id, parent: parent.unwrap_or(slot), anchor, patches, lowest, summary },
+            Node { id, parent: parent.unwrap_or(slot), anchor, patches, has_water, lowest, summary },
             std::array::from_fn(|quadrant| of_quadrant(quadrant, 4)),
         )
     }

@@ -19,7 +19,7 @@ impl Descent {
 
     pub fn new(world: &World, place: [f64; 2]) -> Result<Self> {
         let foot = world.shape().foot_of_map(place)?;
-        Ok(Self { shape: *world.shape(), foot, ground_m: query::ground_height(world, &foot)? })
+        Ok(Self { shape: *world.shape(), foot, ground_m: query::top_height(world, &foot)? })
     }
 
     /// From here the whole body fits a 60 degree lens.

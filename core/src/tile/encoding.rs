@@ -20,7 +20,7 @@ impl Tile {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let Summary { blocks_m, is_final } = &self.summary;
+        let Summary { blocks_m, is_final, wet_blocks: _ } = &self.summary;
         let mut bytes = Vec::with_capacity(Self::encoded_bytes(self.grid));
         bytes.push(u8::from(*is_final));
         bytes.extend_from_slice(bytemuck::bytes_of(blocks_m));
@@ -38,9 +38,19 @@ impl Tile {
         let heights_m: Vec<f32> = texels(channels, grid, Channel::Height);
         // Without an early exit, the loop is vectorised.
         let are_finite = heights_m.iter().fold(true, |all, height_m| all & height_m.is_finite());
-        let summary = Summary::new(grid, &heights_m, bytes[0] == 1);
+        let water_m: Vec<f32> = texels(channels, grid, Channel::Water);
+        let summary = Summary::new(grid, &heights_m, &water_m, bytes[0] == 1);
         let is_sound = are_finite && bytemuck::bytes_of(&summary.blocks_m) == bounds;
-        is_sound.then(|| Self { id, grid, maker, summary, heights_m, normals: texels(channels, grid, Channel::Normal) })
+        is_sound.then(|| Self {
+            id,
+            grid,
+            maker,
+            summary,
+            heights_m,
+            water_m,
+            cover: texels(channels, grid, Channel::Cover),
+            normals: texels(channels, grid, Channel::Normal),
+        })
     }
 }
 

@@ -75,9 +75,12 @@ pub struct Vertex {
     pub target_position: [f32; 3],
     pub normal: [f32; 3],
     pub target_normal: [f32; 3],
-    /// The field's height, which is the bed under a sea.
-    pub height_m: f32,
-    pub target_height_m: f32,
+    /// Of the water, and negative on land.
+    pub depth_m: f32,
+    pub target_depth_m: f32,
+    /// Texels of the cover channel.
+    pub cover: [u8; 4],
+    pub target_cover: [u8; 4],
     /// The vertex's place in the patch, along u and v, for `morph_weight`.
     pub cell: [u16; 2],
 }
@@ -143,15 +146,17 @@ impl PatchMesh<'_> {
         let place = self.placer();
         for (vertex, cell) in out.iter_mut().zip(self.cells()) {
             let [own, low, high] = place(cell);
-            let (normal, height_m) = self.tile.shading(self.tile_vertex(cell));
+            let (normal, depth_m, cover) = self.tile.shading(self.tile_vertex(cell));
             let [a, b] = self.sources(cell).map(|source| self.parent.shading(source));
             *vertex = Vertex {
                 position: (snap(own, own_step) - anchor).as_vec3().into(),
                 target_position: ((snap(low, parent_step) + snap(high, parent_step)) * 0.5 - anchor).as_vec3().into(),
                 normal: normal.into(),
                 target_normal: ((a.0 + b.0) * 0.5).into(),
-                height_m,
-                target_height_m: (a.1 + b.1) * 0.5,
+                depth_m,
+                target_depth_m: (a.1 + b.1) * 0.5,
+                cover,
+                target_cover: std::array::from_fn(|k| a.2[k].midpoint(b.2[k])),
                 cell: cell.map(|index| index as u16),
             };
         }

@@ -12,7 +12,7 @@ pub use anchored::LatticeAnchor;
 pub use mesh::{FULL_WEIGHT, PatchMesh, Vertex, morph_sources, morph_weight, patch_indices, snap_origin, tile_anchor};
 pub use summary::{DETAIL_FLOOR_M, Summary};
 
-use crate::field::Band;
+use crate::field::{Band, NO_WATER_M, Samples};
 use crate::geo::{BATCH, Grid, TileId};
 use crate::world::World;
 use crate::{Cancel, Result};
@@ -24,6 +24,7 @@ use half::slice::HalfFloatSliceExt;
 pub enum ChannelFormat {
     R32Float,
     Rgba16Float,
+    Rgba8Unorm,
 }
 
 /// One square image of a tile. Its rows run along u, and its outer samples lie on the tile's border.
@@ -31,23 +32,30 @@ pub enum ChannelFormat {
 pub enum Channel {
     /// The ground at each mesh vertex, in metres.
     Height,
-    /// The field's body-fixed unit normal, and in alpha its height, which is the bed under a sea.
+    /// The field's body-fixed unit normal, and in alpha the water's depth, which is negative on land.
     Normal,
+    /// As `Cover::from_texel` takes it.
+    Cover,
+    /// The water's level at each mesh vertex, in metres. On dry land it is at or under the ground.
+    Water,
 }
 
 impl Channel {
-    pub const ALL: [Self; 2] = [Self::Height, Self::Normal];
+    pub const ALL: [Self; 4] = [Self::Height, Self::Normal, Self::Cover, Self::Water];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Height => "height",
             Self::Normal => "normal",
+            Self::Cover => "cover",
+            Self::Water => "water",
         }
     }
 
     pub fn format(self) -> ChannelFormat {
         match self {
-            Self::Height => ChannelFormat::R32Float,
+            Self::Height | Self::Water => ChannelFormat::R32Float,
+            Self::Cover => ChannelFormat::Rgba8Unorm,
             Self::Normal => ChannelFormat::Rgba16Float,
         }
     }
@@ -55,15 +63,15 @@ impl Channel {
     /// Samples along a side.
     pub fn side(self, grid: Grid) -> usize {
         1 + match self {
-            Self::Height => grid.tile_cells(),
-            Self::Normal => grid.shading_cells(),
+            Self::Height | Self::Water => grid.tile_cells(),
+            Self::Normal | Self::Cover => grid.shading_cells(),
         }
     }
 
     pub fn bytes(self, grid: Grid) -> usize {
         self.side(grid).pow(2)
             * match self.format() {
-                ChannelFormat::R32Float => 4,
+                ChannelFormat::R32Float | ChannelFormat::Rgba8Unorm => 4,
                 ChannelFormat::Rgba16Float => 8,
             }
     }
@@ -93,6 +101,8 @@ pub struct Tile {
     pub maker: Maker,
     pub summary: Summary,
     heights_m: Vec<f32>,
+    water_m: Vec<f32>,
+    cover: Vec<[u8; 4]>,
     normals: Vec<[f16; 4]>,
 }
 
@@ -100,8 +110,45 @@ pub struct Tile {
 pub(crate) struct Sampled {
     pub field_m: Vec<f32>,
     pub unresolved_m: Vec<f32>,
-    /// Texels of `Channel::Normal`.
+    pub water_m: Vec<f32>,
+    /// Texels of the two shading channels.
+    pub cover: Vec<[u8; 4]>,
     pub normals: Vec<[f16; 4]>,
+}
+
+impl Sampled {
+    fn with_capacity(count: usize) -> Self {
+        let [field_m, unresolved_m, water_m] = [(); 3].map(|()| Vec::with_capacity(count));
+        Self { field_m, unresolved_m, water_m, cover: Vec::with_capacity(count), normals: Vec::with_capacity(count) }
+    }
+
+    fn extend(&mut self, samples: &Samples) {
+        let (start, count) = (self.field_m.len(), samples.height_m.len());
+        self.field_m.extend_from_slice(samples.height_m);
+        self.unresolved_m.extend_from_slice(samples.unresolved_m);
+        self.water_m.extend_from_slice(samples.water_level_m);
+
+        let [x, y, z, depth_m] =
+            [samples.normal[0], samples.normal[1], samples.normal[2], samples.depth_m].map(|values| &values[..count]);
+        let mut texels = [[0.0; 4]; BATCH];
+        (0..count).zip(&mut texels).for_each(|(i, texel)| *texel = [x[i], y[i], z[i], depth_m[i]]);
+        self.normals.resize(start + count, [f16::ZERO; 4]);
+        self.normals[start..].as_flattened_mut().convert_from_f32_slice(texels[..count].as_flattened());
+
+        // Adding 2^23 leaves the rounded number in a float's low bits, with no slow saturating cast.
+        let byte = |share: f32| (share * 255.0 + 8_388_608.0).to_bits() & 255;
+        let [a, b, c, d] = samples.cover.map(|values| &values[..count]);
+        self.cover.extend(
+            (0..count).map(|i| (byte(a[i]) | byte(b[i]) << 8 | byte(c[i]) << 16 | byte(d[i]) << 24).to_le_bytes()),
+        );
+    }
+}
+
+/// Every second sample of every second row.
+fn at_vertices(samples: &[f32], side: usize) -> Vec<f32> {
+    let mut vertices = Vec::with_capacity(side.div_ceil(2).pow(2));
+    samples.chunks(side).step_by(2).for_each(|row| vertices.extend(row.iter().step_by(2)));
+    vertices
 }
 
 impl Tile {
@@ -111,28 +158,10 @@ impl Tile {
     }
 
     pub fn generate(world: &World, grid: Grid, id: TileId, cancel: &Cancel) -> Result<Self> {
-        let count = Channel::Normal.side(grid).pow(2);
-        let (mut field_m, mut unresolved_m) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let mut normals = vec![[f16::ZERO; 4]; count];
-        let mut texels = [[0.0; 4]; BATCH];
-        world.field().sample_grid(
-            Self::band(world, grid, id.level),
-            id,
-            grid.shading_cells(),
-            cancel,
-            &mut |samples| {
-                let ([x, y, z], count) = (samples.normal, samples.height_m.len());
-                for ((((texel, x), y), z), height_m) in texels.iter_mut().zip(x).zip(y).zip(z).zip(samples.height_m) {
-                    *texel = [*x, *y, *z, height_m.clamp(f16::MIN.to_f32_const(), f16::MAX.to_f32_const())];
-                }
-                normals[field_m.len()..][..count]
-                    .as_flattened_mut()
-                    .convert_from_f32_slice(texels[..count].as_flattened());
-                field_m.extend_from_slice(samples.height_m);
-                unresolved_m.extend_from_slice(samples.unresolved_m);
-            },
-        )?;
-        Self::assemble(world, grid, id, Maker::Cpu, Sampled { field_m, unresolved_m, normals }, cancel)
+        let mut sampled = Sampled::with_capacity(Channel::Normal.side(grid).pow(2));
+        let band = Self::band(world, grid, id.level);
+        world.field().sample_grid(band, id, grid.shading_cells(), cancel, &mut |samples| sampled.extend(&samples))?;
+        Self::assemble(world, grid, id, Maker::Cpu, sampled, cancel)
     }
 
     pub(crate) fn assemble(
@@ -143,16 +172,27 @@ impl Tile {
         sampled: Sampled,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let Sampled { field_m, unresolved_m, normals } = sampled;
+        let Sampled { field_m, unresolved_m, water_m, cover, normals } = sampled;
         let (band, side) = (Self::band(world, grid, id.level), Channel::Normal.side(grid));
-        let mut heights_m = Vec::with_capacity(Channel::Height.side(grid).pow(2));
-        for row in field_m.chunks(side).step_by(2) {
-            heights_m.extend(row.iter().step_by(2).map(|&height_m| world.afloat(height_m)));
+        let mut heights_m = at_vertices(&field_m, side);
+        heights_m.iter_mut().for_each(|height_m| *height_m = world.afloat(*height_m));
+        let mut water_m = at_vertices(&water_m, side);
+        if world.clamped_sea_m().is_some() {
+            water_m.fill(NO_WATER_M);
         }
         let data_m = || world.field().unresolved_data_m(band, id, cancel);
         let is_final = id.level >= world.deepest_level(grid)
             || summary::is_final(world, band, side, &field_m, &unresolved_m, data_m)?;
-        Ok(Self { id, grid, maker, summary: Summary::new(grid, &heights_m, is_final), heights_m, normals })
+        Ok(Self {
+            id,
+            grid,
+            maker,
+            summary: Summary::new(grid, &heights_m, &water_m, is_final),
+            heights_m,
+            water_m,
+            cover,
+            normals,
+        })
     }
 
     /// The deepest level holds the whole field, so that its vertices are what `height` reports.
@@ -167,6 +207,8 @@ impl Tile {
         match channel {
             Channel::Height => bytemuck::cast_slice(&self.heights_m),
             Channel::Normal => bytemuck::cast_slice(&self.normals),
+            Channel::Cover => self.cover.as_flattened(),
+            Channel::Water => bytemuck::cast_slice(&self.water_m),
         }
     }
 
@@ -176,10 +218,17 @@ impl Tile {
         self.heights_m[j * Channel::Height.side(self.grid) + i]
     }
 
-    /// The field's normal and height at a mesh vertex.
+    /// The water's level at a mesh vertex.
     #[inline]
-    fn shading(&self, [i, j]: [usize; 2]) -> (Vec3, f32) {
-        let [x, y, z, height_m] = self.normals[2 * (j * Channel::Normal.side(self.grid) + i)].map(f16::to_f32_const);
-        (Vec3::new(x, y, z), height_m)
+    pub fn water_level_m(&self, [i, j]: [usize; 2]) -> f32 {
+        self.water_m[j * Channel::Water.side(self.grid) + i]
+    }
+
+    /// The normal, the water's depth and the cover at a mesh vertex.
+    #[inline]
+    fn shading(&self, [i, j]: [usize; 2]) -> (Vec3, f32, [u8; 4]) {
+        let index = 2 * (j * Channel::Normal.side(self.grid) + i);
+        let [x, y, z, depth_m] = self.normals[index].map(f16::to_f32_const);
+        (Vec3::new(x, y, z), depth_m, self.cover[index])
     }
 }

@@ -14,6 +14,8 @@ pub struct Summary {
     /// The least and greatest vertex height in each of 4 by 4 blocks, by row. A block is a quarter
     /// of a patch, and all that one patch of a child can morph to.
     pub blocks_m: [[[f32; 2]; 4]; 4],
+    /// Bit `4 * row + column` is set if water stands in that block. The block's bounds then hold it too.
+    pub wet_blocks: u16,
     /// Refining this tile buys nothing.
     pub is_final: bool,
 }
@@ -38,13 +40,21 @@ fn greater(a: f32, b: f32) -> f32 {
 const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
 impl Summary {
-    pub(super) fn new(grid: Grid, heights_m: &[f32], is_final: bool) -> Self {
+    pub(super) fn new(grid: Grid, heights_m: &[f32], water_m: &[f32], is_final: bool) -> Self {
         let (side, block) = (Channel::Height.side(grid), grid.tile_cells() / 4);
-        let bounds = |column: usize, row: usize| {
-            let rows = heights_m.chunks(side).skip(row * block).take(block + 1);
-            rows.flat_map(|row| &row[column * block..][..=block]).fold(EMPTY, |bounds, &h| span(bounds, [h, h]))
-        };
-        Self { blocks_m: std::array::from_fn(|row| std::array::from_fn(|column| bounds(column, row))), is_final }
+        let mut summary = Self { is_final, ..Self::default() };
+        for (index, bounds) in summary.blocks_m.as_flattened_mut().iter_mut().enumerate() {
+            let (mut low_m, mut high_m, mut is_wet) = (EMPTY[0], EMPTY[1], false);
+            for start in (0..=block).map(|j| (index / 4 * block + j) * side + index % 4 * block) {
+                for (&height_m, &level_m) in heights_m[start..=start + block].iter().zip(&water_m[start..]) {
+                    (low_m, high_m) = (lesser(low_m, height_m), greater(high_m, greater(height_m, level_m)));
+                    is_wet |= level_m > height_m;
+                }
+            }
+            *bounds = [low_m, high_m];
+            summary.wet_blocks |= u16::from(is_wet) << index;
+        }
+        summary
     }
 
     /// Bounds on one patch at any morph. `parent` comes with the quadrant of it that this tile is.
@@ -53,6 +63,16 @@ impl Summary {
         let own = (0..4).fold(EMPTY, |bounds, k| span(bounds, self.blocks_m[2 * row + k / 2][2 * column + k % 2]));
         parent
             .map_or(own, |(parent, place)| span(own, parent.blocks_m[2 * (place >> 1) + row][2 * (place & 1) + column]))
+    }
+
+    /// Whether water shows on one patch at any morph.
+    pub fn patch_has_water(&self, quadrant: usize, parent: Option<(&Summary, usize)>) -> bool {
+        let block = |column: usize, row: usize| 1 << (4 * row + column);
+        let (column, row) = (quadrant & 1, quadrant >> 1);
+        let in_parent = |(parent, place): (&Summary, usize)| {
+            parent.wet_blocks & block(2 * (place & 1) + column, 2 * (place >> 1) + row) != 0
+        };
+        self.wet_blocks & (0x33 * block(2 * column, 2 * row)) != 0 || parent.is_some_and(in_parent)
     }
 
     pub fn heights_m(&self) -> [f32; 2] {
@@ -81,21 +101,21 @@ pub(super) fn is_final(
         field_m.iter().zip(unresolved_m).map(move |(height_m, more_m)| sea_level_m - height_m - more_m)
     };
     let is_submerged =
-        world.sea_level_m().is_some_and(|sea_level_m| depth_at(sea_level_m).all(|depth_m| depth_m > 0.0));
+        world.clamped_sea_m().is_some_and(|sea_level_m| depth_at(sea_level_m).all(|depth_m| depth_m > 0.0));
     if !is_submerged && unresolved_m.iter().any(|&more_m| more_m >= allowed_m) {
         return Ok(false);
     }
     // Each further halving of a smooth surface adds a quarter of the last.
     let bend_m = greatest_bend_m(side, field_m) * 4.0 / 3.0;
     let on_land_m = allowed_m - unresolved_m.iter().copied().fold(0.0, greater) - shore_m(world, side, field_m);
-    let at_sea_m = world.sea_level_m().map_or(0.0, |sea_level_m| depth_at(sea_level_m).fold(f32::INFINITY, lesser));
+    let at_sea_m = world.clamped_sea_m().map_or(0.0, |sea_level_m| depth_at(sea_level_m).fold(f32::INFINITY, lesser));
     let room_m = greater(on_land_m, at_sea_m) - bend_m;
     Ok(room_m > 0.0 && data_m()? < room_m)
 }
 
 /// How far triangles cut across the crease where land meets the sea, however smooth the land is.
 fn shore_m(world: &World, side: usize, field_m: &[f32]) -> f32 {
-    if world.sea_level_m().is_none() {
+    if world.clamped_sea_m().is_none() {
         return 0.0;
     }
     let depths_m: Vec<f32> = field_m.iter().map(|&height_m| world.afloat(height_m) - height_m).collect();

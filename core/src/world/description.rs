@@ -1,6 +1,7 @@
 //! What a world file says. Every key is optional but `format`.
 
 use super::Preset;
+use crate::field::Layer;
 use crate::{Error, Result};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -23,13 +24,23 @@ const TYPE_NAMES: [(&str, &str); 5] = [
 pub struct Description {
     /// The terrain version that the world was made with.
     pub terrain_version: Option<u32>,
-    /// Gives the shape, ground, sea and colours that the other keys leave unsaid.
+    /// Gives the shape and the facts that the other keys leave unsaid.
     pub preset: Option<Preset>,
     pub seed: Option<u64>,
     /// Multiplies the heights of the preset's generated ground.
     pub relief: Option<f64>,
     pub sea: Option<bool>,
     pub sea_level_m: Option<f64>,
+    /// Draws the sea as part of the ground, with no sheet of water, for a body that wears a photograph.
+    pub clamp_to_sea: Option<bool>,
+    /// Rivers, lakes and dry basins. A world with a sea has them, unless its ground is measured.
+    pub rivers: Option<bool>,
+    /// A bound on roughness that is drawn and not felt.
+    pub cosmetic_roughness_m: Option<f64>,
+    #[serde(default)]
+    pub facts: FactsDescription,
+    #[serde(default, rename = "layer")]
+    pub layers: Vec<Layer>,
     /// Map coordinates of the place where a scene starts.
     #[serde(default, deserialize_with = "numbers")]
     pub site: Option<[f64; 2]>,
@@ -38,6 +49,17 @@ pub struct Description {
     /// Checked before the other keys are read.
     #[serde(rename = "format", default)]
     pub(super) _format: i64,
+}
+
+/// Each takes the place of the preset's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [facts] table")]
+pub struct FactsDescription {
+    pub gravity_m_s2: Option<f64>,
+    pub age_gyr: Option<f64>,
+    pub air_bar: Option<f64>,
+    pub water: Option<f64>,
+    pub temperature_k: Option<f64>,
 }
 
 /// Exactly one of the three is given.

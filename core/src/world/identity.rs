@@ -10,12 +10,17 @@ impl World {
     pub fn identity(&self, tile: TileId) -> Option<String> {
         // No `..` here, so that a new setting does not compile until it is put in or left out.
         let Description {
-            preset,
+            preset: _,
             seed,
             relief,
             elevation,
+            clamp_to_sea,
+            rivers,
+            cosmetic_roughness_m,
+            layers,
             // These count by what they resolve to.
             shape: _,
+            facts: _,
             sea: _,
             sea_level_m: _,
             // These move no ground.
@@ -23,10 +28,11 @@ impl World {
             terrain_version: _,
             _format: _,
         } = self.description();
-        let generated = self.is_generated().then(|| (preset, seed.unwrap_or(0), relief.unwrap_or(1.0)));
+        let seed = self.is_generated().then(|| seed.unwrap_or(0));
+        let generated = (seed, self.facts(), relief.unwrap_or(1.0), clamp_to_sea, rivers, cosmetic_roughness_m, layers);
         let measured = match elevation {
-            Some(ElevationDescription { file: _, detail: _, vertical_scale, height_range_m, spacing_m }) => {
-                Some((self.raster()?.stamp()?, vertical_scale.unwrap_or(1.0), height_range_m, spacing_m))
+            Some(ElevationDescription { file: _, detail, vertical_scale, height_range_m, spacing_m }) => {
+                Some((self.raster()?.stamp()?, detail, vertical_scale.unwrap_or(1.0), height_range_m, spacing_m))
             }
             None => None,
         };

@@ -1,16 +1,20 @@
 //! One body or region: an immutable snapshot that any thread may read.
 
+mod air;
 mod description;
+mod facts;
 mod identity;
 mod palette;
 mod preset;
 
-pub use description::{Description, ElevationDescription, ShapeDescription};
+pub use air::Air;
+pub use description::{Description, ElevationDescription, FactsDescription, ShapeDescription};
+pub use facts::Facts;
 pub use palette::{Colour, Palette};
 pub use preset::Preset;
 
 use crate::error::check_range;
-use crate::field::{Elevation, FINEST_CELL_M, Field, Recipe, SimdLevel};
+use crate::field::{Blueprint, Elevation, FINEST_CELL_M, Field, Recipe, SimdLevel};
 use crate::geo::{Grid, MAX_LEVEL, Shape};
 use crate::raster::{Coverage, Raster, RasterOptions};
 use crate::{Error, Result};
@@ -19,6 +23,9 @@ use std::sync::Arc;
 /// Goes up whenever the same description gives different generated ground.
 pub const TERRAIN_VERSION: u32 = 1;
 
+/// The most that drawn ground may differ from the ground that is felt.
+pub const MAX_DIVERGENCE_M: f64 = 1.25;
+
 /// Clones are cheap and share the snapshot.
 #[derive(Clone)]
 pub struct World(Arc<Snapshot>);
@@ -26,8 +33,11 @@ pub struct World(Arc<Snapshot>);
 struct Snapshot {
     description: Description,
     field: Field,
-    sea_level_m: Option<f32>,
+    facts: Facts,
+    recipe: Recipe,
     palette: Palette,
+    /// The least height of the ground.
+    floor_m: f32,
 }
 
 impl World {
@@ -38,42 +48,48 @@ impl World {
 
     /// The same world, computed with another instruction set.
     pub fn with_simd(description: Description, simd: SimdLevel) -> Result<Self> {
-        let sea_level_m = sea_level_m(&description)?;
-        let seed = description.seed.unwrap_or(0);
         let relief = description.relief.unwrap_or(1.0);
         check_range("relief", relief, 0.001..=10.0)?;
+        let cosmetic_m = description.cosmetic_roughness_m.unwrap_or(0.0);
+        check_range("cosmetic_roughness_m", cosmetic_m, 0.0..=MAX_DIVERGENCE_M)?;
         let stated_shape = description.shape.map(shape).transpose()?;
-
-        let (field, palette) = match (&description.elevation, description.preset) {
-            (None, None) => {
-                return Err(Error::invalid(
-                    "preset",
-                    "missing",
-                    format!("one of {}, unless [elevation] names a file", Preset::names()),
-                ));
-            }
-            (None, Some(preset)) => {
-                let shape = stated_shape.unwrap_or(preset.shape());
-                let factor = (relief * relief_share(&shape)).min(2.5 * relief_limit(&shape));
-                (Field::generated(shape, preset.recipe().scaled(factor), seed), preset.palette().scaled(factor as f32))
-            }
+        let (shape, elevation, preset) = match (&description.elevation, description.preset) {
+            (None, Some(preset)) => (stated_shape.unwrap_or(preset.shape()), None, preset),
             (Some(file), preset) => {
                 let (shape, elevation) = open_elevation(file, stated_shape)?;
-                let earthly = elevation.raster.is_on_earth() || shape.is_plane();
-                let preset = preset.unwrap_or(if earthly { Preset::Earthlike } else { Preset::Moonlike });
-                let vertical_scale = elevation.vertical_scale();
-                let recipe: Recipe = preset.recipe().scaled(relief * f64::from(vertical_scale));
-                let detail = file.detail.then_some((recipe, seed));
-                (Field::measured(shape, elevation, detail, sea_level_m), preset.palette().scaled(vertical_scale))
+                let preset = preset.unwrap_or_else(|| likest_preset(&shape, &elevation));
+                (shape, Some(elevation), preset)
+            }
+            (None, None) => {
+                let expected = format!("one of {}, unless [elevation] names a file", Preset::names());
+                return Err(Error::invalid("preset", "missing", expected));
             }
         };
+        let facts = facts(&description.facts, preset.facts())?;
+        // A region of the Earth that is opened as it is may lie far from any sea.
+        let may_have_sea = description.preset.is_some() || !shape.is_plane();
+        let sea_level_m = sea_level_m(&description, may_have_sea && facts.has_seas())?;
+        let vertical_scale = elevation.as_ref().map_or(1.0, Elevation::vertical_scale);
+        let recipe = facts.recipe(&shape, relief * f64::from(vertical_scale), sea_level_m, elevation.is_some());
+        let floor_m = sea_level_m.filter(|_| description.clamp_to_sea == Some(true)).unwrap_or(f32::NEG_INFINITY);
+        let has_rivers = description.rivers.unwrap_or(elevation.is_none() && floor_m.is_infinite());
+        let blueprint = Blueprint {
+            has_landforms: description.elevation.as_ref().is_none_or(|file| file.detail),
+            layers: description.layers.clone(),
+            rain: has_rivers.then_some(facts.rain() as f32),
+            elevation,
+            cosmetic_m,
+            ..Blueprint::generated(shape, recipe, description.seed.unwrap_or(0))
+        };
+        let field = blueprint.build()?;
         if let Some(site) = description.site {
             field
                 .shape()
                 .foot_of_map(site)
                 .map_err(|cause| Error::invalid("site", format!("{site:?}"), format!("on the surface ({cause})")))?;
         }
-        Ok(Self(Arc::new(Snapshot { field: field.with_simd(simd), description, sea_level_m, palette })))
+        let palette = Palette::new(&facts);
+        Ok(Self(Arc::new(Snapshot { field: field.with_simd(simd), description, facts, recipe, palette, floor_m })))
     }
 
     pub fn description(&self) -> &Description {
@@ -92,18 +108,37 @@ impl World {
         self.field().elevation().map(|elevation| &*elevation.raster)
     }
 
-    /// Ground below this is drawn at this height, as water.
-    pub fn sea_level_m(&self) -> Option<f32> {
-        self.0.sea_level_m
+    pub fn facts(&self) -> &Facts {
+        &self.0.facts
     }
 
-    /// The ground over a height of the field: the field itself, or the sea above it.
+    /// The geology that the facts give.
+    pub fn recipe(&self) -> &Recipe {
+        &self.0.recipe
+    }
+
+    pub fn air(&self) -> Option<Air> {
+        Air::new(self.facts(), self.shape())
+    }
+
+    pub fn sea_level_m(&self) -> Option<f32> {
+        self.recipe().weather.sea_level_m
+    }
+
+    /// The sea's level, if the ground is held to it in place of a sheet of water.
+    pub fn clamped_sea_m(&self) -> Option<f32> {
+        self.0.floor_m.is_finite().then_some(self.0.floor_m)
+    }
+
+    /// The ground over a height of the field: the field itself, or a clamped sea above it.
     #[inline]
     pub fn afloat(&self, height_m: f32) -> f32 {
-        match self.0.sea_level_m {
-            Some(sea_level_m) if height_m < sea_level_m => sea_level_m,
-            _ => height_m,
-        }
+        if height_m < self.0.floor_m { self.0.floor_m } else { height_m }
+    }
+
+    /// How far the drawn ground may lie from the ground that queries report.
+    pub fn drawn_divergence_m(&self) -> f64 {
+        self.description().cosmetic_roughness_m.unwrap_or(0.0)
     }
 
     pub fn palette(&self) -> &Palette {
@@ -112,7 +147,9 @@ impl World {
 
     /// Whether a seed has any part in the ground.
     pub fn is_generated(&self) -> bool {
-        self.description().elevation.as_ref().is_none_or(|file| file.detail)
+        let Description { elevation, layers, rivers, .. } = self.description();
+        let has_additions = !layers.is_empty() || *rivers == Some(true) || self.drawn_divergence_m() > 0.0;
+        has_additions || elevation.as_ref().is_none_or(|file| file.detail)
     }
 
     /// The first level with cells of at most 0.6 m, or of at most a pixel if the data is finer.
@@ -149,23 +186,30 @@ impl std::fmt::Debug for World {
     }
 }
 
-/// The share of a preset's heights that keeps the relief to about a tenth of the shape's radius.
-fn relief_limit(shape: &Shape) -> f64 {
-    match shape {
-        Shape::Ellipsoid { radii_m } => radii_m.min_element() / 80_000.0,
-        Shape::Plane { size_m } => size_m.max_element() / 60_000.0,
+/// The preset whose colours and air suit a file that is opened as it is.
+fn likest_preset(shape: &Shape, elevation: &Elevation) -> Preset {
+    if shape.is_plane() || elevation.raster.is_on_earth() {
+        return Preset::Earthlike;
     }
+    let is_mars = (shape.radius_m() / Preset::Marslike.shape().radius_m() - 1.0).abs() < 0.01;
+    if is_mars { Preset::Marslike } else { Preset::Moonlike }
 }
 
-fn relief_share(shape: &Shape) -> f64 {
-    relief_limit(shape).min(1.0)
+fn facts(stated: &FactsDescription, preset: Facts) -> Result<Facts> {
+    let facts = Facts {
+        gravity_m_s2: stated.gravity_m_s2.unwrap_or(preset.gravity_m_s2),
+        age_gyr: stated.age_gyr.unwrap_or(preset.age_gyr),
+        air_bar: stated.air_bar.unwrap_or(preset.air_bar),
+        water: stated.water.unwrap_or(preset.water),
+        temperature_k: stated.temperature_k.unwrap_or(preset.temperature_k),
+    };
+    facts.check().map(|()| facts)
 }
 
-fn sea_level_m(description: &Description) -> Result<Option<f32>> {
+fn sea_level_m(description: &Description, is_usual: bool) -> Result<Option<f32>> {
     let level_m = description.sea_level_m.unwrap_or(0.0);
     check_range("sea_level_m", level_m, -100_000.0..=100_000.0)?;
-    let implied = description.sea_level_m.is_some() || description.preset.is_some_and(Preset::has_sea);
-    Ok(description.sea.unwrap_or(implied).then_some(level_m as f32 + 0.0))
+    Ok(description.sea.unwrap_or(is_usual || description.sea_level_m.is_some()).then_some(level_m as f32 + 0.0))
 }
 
 fn shape(stated: ShapeDescription) -> Result<Shape> {

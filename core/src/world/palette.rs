@@ -1,52 +1,102 @@
-//! The colours that a host's material blends by altitude, slope and latitude.
+//! The colours that a host's material blends by cover and slope.
 
-/// Linear RGB.
+use super::Facts;
+use crate::field::Cover;
+use glam::Vec3;
+
+/// An albedo, in linear RGB.
 pub type Colour = [f32; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Palette {
-    /// Level ground at each of `heights_m`, blended between them.
-    pub ground: [Colour; 4],
-    pub heights_m: [f32; 4],
-    /// Patches of level ground, most of them in a body's subtropics.
-    pub dry: Colour,
-    pub cliff: Colour,
-    pub snow: Colour,
-    /// Where snow starts at the equator. On a body it falls to 0 near the poles.
-    pub snow_line_m: Option<f32>,
+    /// Bare ground that is level, and that is steep.
+    pub soil: Colour,
+    pub rock: Colour,
+    /// At a vegetation of 0.3, 0.6 and 0.9.
+    pub steppe: Colour,
+    pub grass: Colour,
+    pub forest: Colour,
+    pub ice: Colour,
+    pub ejecta: Colour,
+    pub basalt: Colour,
+    pub minerals: Colour,
     pub shore: Colour,
     pub shallow_water: Colour,
     pub deep_water: Colour,
+    /// How much minerals and ejecta show on ice: 0 for snow, 1 for an old shell.
+    pub ice_staining: f32,
 }
 
+const TEMPERATE: Palette = Palette {
+    soil: [0.235, 0.165, 0.100],
+    rock: [0.150, 0.135, 0.120],
+    steppe: [0.190, 0.160, 0.068],
+    grass: [0.075, 0.112, 0.028],
+    forest: [0.020, 0.048, 0.015],
+    ice: [0.78, 0.81, 0.85],
+    ejecta: [0.30, 0.27, 0.22],
+    basalt: [0.050, 0.045, 0.042],
+    minerals: [0.46, 0.29, 0.135],
+    shore: [0.40, 0.34, 0.23],
+    shallow_water: [0.012, 0.085, 0.095],
+    deep_water: [0.002, 0.012, 0.040],
+    ice_staining: 0.0,
+};
+
 impl Palette {
-    pub const EARTH: Self = Self {
-        ground: [[0.050, 0.095, 0.022], [0.036, 0.075, 0.020], [0.085, 0.095, 0.040], [0.135, 0.115, 0.085]],
-        heights_m: [0.0, 700.0, 1900.0, 3200.0],
-        dry: [0.33, 0.235, 0.12],
-        cliff: [0.115, 0.105, 0.098],
-        snow: [0.80, 0.82, 0.86],
-        snow_line_m: Some(5300.0),
-        shore: [0.42, 0.35, 0.22],
-        shallow_water: [0.018, 0.105, 0.140],
-        deep_water: [0.003, 0.018, 0.065],
-    };
-
-    pub const MOON: Self = Self {
-        ground: [[0.085, 0.085, 0.090], [0.105, 0.104, 0.105], [0.200, 0.194, 0.184], [0.250, 0.243, 0.230]],
-        heights_m: [-4500.0, -2000.0, -500.0, 3000.0],
-        dry: [0.19, 0.183, 0.172],
-        cliff: [0.29, 0.285, 0.275],
-        snow_line_m: None,
-        ..Self::EARTH
-    };
-
-    /// The same colours on relief that is `factor` times as tall.
-    pub fn scaled(self, factor: f32) -> Self {
-        Self {
-            heights_m: self.heights_m.map(|height_m| height_m * factor),
-            snow_line_m: self.snow_line_m.map(|height_m| height_m * factor),
-            ..self
+    pub(super) fn new(facts: &Facts) -> Self {
+        let bare = |[soil, rock, ejecta, basalt, minerals]: [Colour; 5]| Self {
+            soil,
+            rock,
+            ejecta,
+            basalt,
+            minerals,
+            ..TEMPERATE
+        };
+        if facts.has_seas() {
+            TEMPERATE
+        } else if facts.is_icy() {
+            let frost = bare([
+                [0.42, 0.46, 0.50],
+                [0.30, 0.40, 0.50],
+                [0.86, 0.89, 0.93],
+                [0.36, 0.42, 0.50],
+                [0.30, 0.16, 0.085],
+            ]);
+            Self { ice: [0.62, 0.63, 0.62], ice_staining: 1.0, ..frost }
+        } else if facts.has_air() {
+            // Dry air rusts the rock.
+            bare([
+                [0.290, 0.135, 0.062],
+                [0.165, 0.090, 0.055],
+                [0.36, 0.22, 0.13],
+                [0.075, 0.052, 0.040],
+                [0.42, 0.215, 0.095],
+            ])
+        } else {
+            // Bare regolith darkens and reddens with age, and more so on bodies too small to have melted.
+            let weathering = (facts.age_gyr / 4.5).min(1.0) as f32;
+            let tint = if facts.gravity_m_s2 < 0.1 { Vec3::new(0.72, 0.62, 0.52) } else { Vec3::new(1.0, 0.975, 0.94) };
+            let aged = |albedo: f32| (Vec3::ONE.lerp(tint, weathering) * albedo * (1.3 - 0.3 * weathering)).into();
+            bare([aged(0.185), aged(0.24), [0.44, 0.44, 0.44], [0.068, 0.070, 0.076], aged(0.165)])
         }
+    }
+
+    /// The colour of dry ground with no fine grain. `slope` is the sine of its angle.
+    pub fn ground(&self, cover: &Cover, slope: f32) -> Colour {
+        let ramp = |from: f32, to: f32, value: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
+        let deposits = [
+            (self.minerals, cover.minerals),
+            (self.rock, ramp(0.5, 0.7, slope)),
+            (self.basalt, cover.basalt),
+            (self.ejecta, cover.ejecta),
+            (self.steppe, ramp(0.12, 0.3, cover.vegetation)),
+            (self.grass, ramp(0.3, 0.6, cover.vegetation)),
+            (self.forest, ramp(0.6, 0.9, cover.vegetation)),
+            (self.ice, ramp(0.35, 0.65, cover.ice)),
+            (self.minerals, self.ice_staining * cover.minerals),
+            (self.ejecta, self.ice_staining * cover.ejecta),
+        ];
+        deposits.into_iter().fold(Vec3::from(self.soil), |colour, (next, share)| colour.lerp(next.into(), share)).into()
     }
 }

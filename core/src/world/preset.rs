@@ -1,7 +1,6 @@
 //! The worlds that need only a name.
 
-use super::Palette;
-use crate::field::Recipe;
+use super::Facts;
 use crate::geo::Shape;
 use glam::DVec3;
 use serde::Deserialize;
@@ -11,15 +10,21 @@ use serde::Deserialize;
 pub enum Preset {
     Earthlike,
     Moonlike,
+    Marslike,
+    Icy,
+    Asteroid,
 }
 
 impl Preset {
-    pub const ALL: [Self; 2] = [Self::Earthlike, Self::Moonlike];
+    pub const ALL: [Self; 5] = [Self::Earthlike, Self::Moonlike, Self::Marslike, Self::Icy, Self::Asteroid];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Earthlike => "earthlike",
             Self::Moonlike => "moonlike",
+            Self::Marslike => "marslike",
+            Self::Icy => "icy",
+            Self::Asteroid => "asteroid",
         }
     }
 
@@ -33,48 +38,25 @@ impl Preset {
     }
 
     pub fn shape(self) -> Shape {
-        match self {
-            Self::Earthlike => Shape::Ellipsoid { radii_m: DVec3::splat(6_371_000.0) },
-            Self::Moonlike => Shape::Ellipsoid { radii_m: DVec3::splat(1_737_400.0) },
-        }
+        let radii_m = match self {
+            Self::Earthlike => DVec3::splat(6_371_000.0),
+            Self::Moonlike => DVec3::splat(1_737_400.0),
+            Self::Marslike => DVec3::splat(3_389_500.0),
+            Self::Icy => DVec3::splat(1_560_800.0),
+            Self::Asteroid => DVec3::new(15_000.0, 10_500.0, 8_500.0),
+        };
+        Shape::Ellipsoid { radii_m }
     }
 
-    pub fn recipe(self) -> Recipe {
-        match self {
-            Self::Earthlike => Recipe {
-                swell_m: 1900.0,
-                basin_m: 3600.0,
-                basin_share: 0.25,
-                hills_m: 320.0,
-                mountains_m: 1900.0,
-                roughness: 0.1,
-                crater_density: 0.0,
-                largest_crater_m: f64::INFINITY,
-                complex_crater_m: 4000.0,
-            },
-            Self::Moonlike => Recipe {
-                swell_m: 4200.0,
-                basin_m: 1800.0,
-                basin_share: -0.2,
-                hills_m: 700.0,
-                mountains_m: 0.0,
-                roughness: 0.07,
-                crater_density: 0.9,
-                largest_crater_m: f64::INFINITY,
-                complex_crater_m: 22_000.0,
-            },
-        }
-    }
-
-    pub fn palette(self) -> Palette {
-        match self {
-            Self::Earthlike => Palette::EARTH,
-            Self::Moonlike => Palette::MOON,
-        }
-    }
-
-    pub fn has_sea(self) -> bool {
-        self == Self::Earthlike
+    pub fn facts(self) -> Facts {
+        let [gravity_m_s2, age_gyr, air_bar, water, temperature_k] = match self {
+            Self::Earthlike => [9.81, 0.3, 1.0, 0.68, 288.0],
+            Self::Moonlike => [1.62, 4.2, 0.0, 0.0, 250.0],
+            Self::Marslike => [3.71, 3.0, 0.006, 0.025, 210.0],
+            Self::Icy => [1.31, 0.3, 0.0, 1.0, 102.0],
+            Self::Asteroid => [0.006, 4.4, 0.0, 0.0, 200.0],
+        };
+        Facts { gravity_m_s2, age_gyr, air_bar, water, temperature_k }
     }
 }
 

@@ -6,7 +6,10 @@
 mod tracer;
 
 use super::dual::Dual;
-use super::steps::{CARRIED, Place, Step, Sums};
+use super::steps::Step;
+use super::sums::{CARRIED, Place, Sums};
+use super::water::WATER_INPUTS;
+use super::weather::{BAND_NUMBERS, FINISHED, Weather};
 use std::cell::RefCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use tracer::{CONSTANT, Trace, Tracer, Value};
@@ -14,7 +17,8 @@ use tracer::{CONSTANT, Trace, Tracer, Value};
 /// What a schedule in `shaders/` needs of a field.
 ///
 /// `source` reads the schedule's `words`, whose start is `table`. It declares `position` and `up`,
-/// which the schedule sets, and `start_sums`, `run_step`, `carried_sums`, `resume_sums` and `finish_sums`.
+/// which the schedule sets, and `start_sums`, `run_step`, `carried_sums`, `resume_sums`, `flood_sums`
+/// and `finish_sums`.
 pub struct Program {
     pub source: String,
     /// A hash of `source`.
@@ -76,8 +80,8 @@ fn inputs<'a, T, const N: usize>(tracer: Tracer<'a>, name: &str) -> [Value<'a, T
 }
 
 impl Program {
-    pub(super) fn trace(steps: &[Step]) -> Self {
-        let mut program = Self { source: frame(), key: 0, table: Vec::new(), starts: vec![0; steps.len()] };
+    pub(super) fn trace(steps: &[Step], weather: &Weather) -> Self {
+        let mut program = Self { source: frame(weather), key: 0, table: Vec::new(), starts: vec![0; steps.len()] };
         let traced = |step: &Step| {
             Body::of(|tracer, place, sums| {
                 step.apply(tracer, place, sums);
@@ -108,11 +112,13 @@ impl Program {
 }
 
 /// The declarations, and the functions before and after the steps.
-fn frame() -> String {
+fn frame(weather: &Weather) -> String {
     let trace = RefCell::new(Trace::default());
     let count = Sums::<Tracer>::filled(Tracer(&trace).emit(String::new())).each_mut().count();
     let mut source =
         format!("const CARRIED = {CARRIED}u;\nvar<private> position: vec3<u32>;\nvar<private> up: vec3<f32>;\n");
+    let sizes = [("WATER_INPUTS", WATER_INPUTS), ("BAND_NUMBERS", BAND_NUMBERS), ("FINISHED", FINISHED)];
+    source.extend(sizes.map(|(name, size)| format!("const {name} = {size}u;\n")));
     source.extend((0..count).map(|index| format!("var<private> sum_{index}: f32;\n")));
 
     let start = Body::of(|tracer, _, sums| {
@@ -121,19 +127,23 @@ fn frame() -> String {
         Vec::new()
     });
     let resume = Body::of(|tracer, _, sums| {
-        *sums = Sums::resume(tracer, inputs(tracer, "values"));
+        *sums = Sums::resume(tracer, inputs(tracer, "values"), weather.water_level_m());
         Vec::new()
     });
     let carried = Body::of(|_, _, sums| sums.carried().into());
-    let finish = Body::of(|tracer, place, sums| {
-        sums.finish(tracer, place.up, tracer.emit("curvature".into()), inputs(tracer, "rest_m")).into()
+    let flood = Body::of(|tracer, _, sums| {
+        sums.flood(tracer, inputs(tracer, "water"));
+        Vec::new()
     });
+    let finish =
+        Body::of(|tracer, place, sums| weather.finish(tracer, place.up, sums, &inputs(tracer, "numbers")).into());
     source.extend(
         [
             (start, "start_sums(measured: vec4<f32>)"),
             (resume, "resume_sums(values: array<f32, CARRIED>)"),
             (carried, "carried_sums() -> array<f32, CARRIED>"),
-            (finish, "finish_sums(curvature: f32, rest_m: vec4<f32>) -> array<f32, 5>"),
+            (flood, "flood_sums(water: array<f32, WATER_INPUTS>)"),
+            (finish, "finish_sums(numbers: array<f32, BAND_NUMBERS>) -> array<f32, FINISHED>"),
         ]
         .map(|(body, signature)| body.function(signature, |_| None)),
     );

@@ -88,6 +88,14 @@ impl<'a> Lanes for Tracer<'a> {
         self.emit(format!("sqrt({value})"))
     }
 
+    fn abs(self, value: Self::F) -> Self::F {
+        self.emit(format!("abs({value})"))
+    }
+
+    fn floor(self, value: Self::F) -> Self::F {
+        self.emit(format!("floor({value})"))
+    }
+
     fn min(self, a: Self::F, b: Self::F) -> Self::F {
         self.emit(format!("min({a}, {b})"))
     }

@@ -18,6 +18,8 @@ pub struct Sample {
     pub texel: [half::f16; 4],
     pub height_m: f32,
     pub unresolved_m: f32,
+    pub water_level_m: f32,
+    pub cover: [u8; 4],
 }
 
 /// Why the device cannot go on.

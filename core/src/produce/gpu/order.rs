@@ -11,9 +11,9 @@ const SANE_M: f32 = 0.5;
 
 pub struct Order {
     pub staged: Staged,
-    /// Each border vertex's place among the shading samples, and its height from the CPU. Tiles of
+    /// Each border vertex's place among the shading samples, and its height and water level from the CPU. Tiles of
     /// any two makers then share their edges bit for bit.
-    border: Vec<(usize, f32)>,
+    border: Vec<(usize, [f32; 2])>,
 }
 
 impl Order {
@@ -26,14 +26,21 @@ impl Order {
         for [columns, rows] in [[&all[..], &ends], [&ends, &all[1..cells]]] {
             let mut places = rows.iter().flat_map(|j| columns.iter().map(move |i| 2 * (j * side + i)));
             field.sample_lines(band, job.id, cells, [columns, rows], &job.cancel, &mut |samples| {
-                border.extend(samples.height_m.iter().zip(&mut places).map(|(&height_m, place)| (place, height_m)));
+                border.extend(
+                    samples
+                        .height_m
+                        .iter()
+                        .zip(samples.water_level_m)
+                        .zip(&mut places)
+                        .map(|((&a, &b), place)| (place, [a, b])),
+                );
             })?;
         }
         Ok(Self { staged, border })
     }
 
     pub fn accepts(&self, samples: &[Sample]) -> bool {
-        let agrees = |&(place, height_m): &(usize, f32)| {
+        let agrees = |&(place, [height_m, _]): &(usize, [f32; 2])| {
             (samples[place].height_m - height_m).abs() < SANE_M + 1e-4 * height_m.abs()
         };
         self.border.iter().all(agrees) && samples.iter().all(|sample| sample.height_m.is_finite())
@@ -43,9 +50,13 @@ impl Order {
         let mut sampled = Sampled {
             field_m: samples.iter().map(|sample| sample.height_m).collect(),
             unresolved_m: samples.iter().map(|sample| sample.unresolved_m).collect(),
+            water_m: samples.iter().map(|sample| sample.water_level_m).collect(),
+            cover: samples.iter().map(|sample| sample.cover).collect(),
             normals: samples.iter().map(|sample| sample.texel).collect(),
         };
-        self.border.iter().for_each(|&(place, height_m)| sampled.field_m[place] = height_m);
+        for &(place, exact) in &self.border {
+            [sampled.field_m[place], sampled.water_m[place]] = exact;
+        }
         Tile::assemble(&job.world, job.grid, job.id, maker, sampled, &job.cancel)
     }
 }

@@ -1,0 +1,105 @@
+//! Puts a field together.
+
+use super::ladder::Builder;
+use super::landform::{Landform, Parts};
+use super::water::Climate;
+use super::{Band, Elevation, Field, Layer, Recipe, SimdLevel};
+use crate::geo::{Foot, Shape, TileId};
+use crate::{Cancel, Result};
+
+#[derive(Clone)]
+pub struct Blueprint {
+    pub shape: Shape,
+    pub recipe: Recipe,
+    pub seed: u64,
+    pub elevation: Option<Elevation>,
+    /// Whether the recipe's landforms are used. Over a file, only those smaller than its pixels are.
+    pub has_landforms: bool,
+    pub layers: Vec<Layer>,
+    /// A bound on roughness that is drawn and not felt.
+    pub cosmetic_m: f64,
+    /// From 0 to 1. With none, there is no drainage graph.
+    pub rain: Option<f32>,
+}
+
+impl Blueprint {
+    pub fn generated(shape: Shape, recipe: Recipe, seed: u64) -> Self {
+        Self {
+            shape,
+            recipe,
+            seed,
+            elevation: None,
+            has_landforms: true,
+            layers: Vec::new(),
+            cosmetic_m: 0.0,
+            rain: None,
+        }
+    }
+
+    pub fn build(self) -> Result<Field> {
+        let builder = |stream| Builder::new(self.shape, self.seed, stream);
+        let mut parts = Parts {
+            layers: Layer::rungs(&self.layers, &mut builder(3))?,
+            steepening: self.layers.iter().map(Layer::steepening).product::<f32>().min(1e6),
+            cosmetic: if self.cosmetic_m > 0.0 { builder(4).cosmetic(self.cosmetic_m) } else { Vec::new() },
+            ..Parts::default()
+        };
+        if self.has_landforms {
+            let pixel_m = self.elevation.as_ref().map(|elevation| elevation.pixel_m().max_element());
+            parts.provinces = builder(0).swells(&self.recipe);
+            parts.provinces.push(match pixel_m {
+                Some(pixel_m) => builder(1).detail(&self.recipe, pixel_m),
+                None => builder(1).continents(&self.recipe, self.sink()?),
+            });
+            parts.relief = builder(2).relief(&self.recipe, pixel_m);
+        }
+        Ok(self.field(parts))
+    }
+
+    /// Measures the swell of this seed, and returns what puts the wanted share of it below zero.
+    fn sink(&self) -> Result<f32> {
+        let recipe =
+            Recipe { swell_m: 1.0, basin_m: 0.0, hills_m: 0.0, mountains_m: 0.0, ice_sheet_m: 0.0, ..self.recipe };
+        let mut provinces = Builder::new(self.shape, self.seed, 0).swells(&recipe);
+        provinces.push(Builder::new(self.shape, self.seed, 1).continents(&recipe, 0.0));
+        let swell = Self::generated(self.shape, recipe, self.seed).field(Parts { provinces, ..Parts::default() });
+        let side = if self.shape.is_plane() { 64 } else { 32 };
+        let middles = |face| {
+            (0..side * side / 4).map(move |k| {
+                TileId::root(face).lattice_point(2 * (k % (side / 2)) + 1, 2 * (k / (side / 2)) + 1, side)
+            })
+        };
+        let points = self.shape.faces().flat_map(middles).filter(|point| point.cmple(self.shape.lattice_limit()).all());
+        let feet: Vec<Foot> =
+            points.chain([self.shape.lattice_limit()]).map(|point| self.shape.foot_of_lattice(point)).collect();
+        let (mut heights, band) = (Vec::new(), Band { cell_m: self.shape.root_size_m(0.0) });
+        swell.sample(band, &feet, &Cancel::default(), &mut |samples| heights.extend_from_slice(samples.height_m))?;
+        heights.sort_by(f32::total_cmp);
+        Ok(-heights[((heights.len() - 1) as f64 * self.recipe.basin_share) as usize])
+    }
+
+    fn field(self, parts: Parts) -> Field {
+        let weather = self.recipe.weather;
+        let climate = self.rain.zip(weather.sea_level_m).map(|(rain, sea_level_m)| Climate {
+            sea_level_m,
+            rain,
+            seed: self.seed,
+        });
+        Field {
+            landform: Landform::new(
+                parts,
+                self.shape.root_size_m(0.0),
+                Builder::new(self.shape, 0, 0).finest_halvings(),
+            ),
+            shape: self.shape,
+            elevation: self.elevation,
+            weather,
+            climate,
+            drainage: Default::default(),
+            draining: Default::default(),
+            simd: SimdLevel::default(),
+            #[cfg(feature = "gpu")]
+            program: Default::default(),
+        }
+    }
+}
