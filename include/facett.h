@@ -68,7 +68,7 @@
 #include <stdint.h>
 
 // Goes up when calls or fields are added. None is ever removed or changed.
-#define FACETT_ABI_VERSION 1
+#define FACETT_ABI_VERSION 2
 
 // A sphere is an ellipsoid with equal radii.
 #define FACETT_SHAPE_ELLIPSOID 0
@@ -83,6 +83,15 @@
 #define FACETT_LENS_PERSPECTIVE 0
 
 #define FACETT_LENS_ORTHOGRAPHIC 1
+
+// The context's workers make the tiles.
+#define FACETT_PRODUCER_CPU 0
+
+// Any GPU, a software one included. With none, the CPU serves and a frame has a warning.
+#define FACETT_PRODUCER_GPU 1
+
+// A real GPU if there is one, and else the CPU.
+#define FACETT_PRODUCER_AUTO 2
 
 // One 32-bit float a texel.
 #define FACETT_FORMAT_R32_FLOAT 0
@@ -274,6 +283,17 @@ typedef struct FacettStreamerOptions {
     double fade_s;
     // NULL for the defaults. Read only during the call that takes these options.
     const struct FacettSelectOptions *select;
+    // A file that keeps tiles between runs, or NULL for none. It is made if need be, in the background.
+    // A fault of the file is a frame's `warning`, never an error. Read only during the call.
+    const char *archive_path;
+    // The most that the archive takes on disk, from 1 MiB to 1 TiB. Tiles unused for longest go first.
+    uint64_t archive_bytes;
+    // The most tiles in the archive, from 1 to 16,777,216.
+    uint64_t archive_tiles;
+    // A FACETT_PRODUCER_*. The CPU serves while a GPU starts, and if it is lost.
+    uint32_t producer;
+    // Leave it 0.
+    uint32_t reserved_2;
 } FacettStreamerOptions;
 
 // A tile that came into its slot, or left it.
@@ -334,7 +354,22 @@ typedef struct FacettFrame {
     uint64_t requested;
     // Tiles given up, since the streamer was made.
     uint64_t evicted;
+    // Tiles read from the archive, since the producer or the archive was last set.
+    uint64_t archive_hits;
+    // Tiles that were looked for there, and had to be made.
+    uint64_t archive_misses;
+    // A fault of the GPU or the archive that has been worked round, or NULL. Only one update has it.
+    const char *warning;
 } FacettFrame;
+
+typedef struct FacettArchiveInfo {
+    uint32_t struct_size;
+    // Always 0.
+    uint32_t reserved;
+    uint64_t tiles;
+    // The size that `archive_bytes` bounds.
+    uint64_t bytes;
+} FacettArchiveInfo;
 
 // One vertex of a patch. The target_* values are those at a morph weight of 0.
 typedef struct FacettVertex {
@@ -520,13 +555,15 @@ FacettStatus facett_select(const struct FacettWorld *world,
 // A 60 degree lens and 1600 by 900 pixels, at the origin, looking along +Y with +Z up. Pass `sizeof *view`.
 FacettStatus facett_view_init(struct FacettView *view, size_t struct_size);
 
-// The workers of `context` will make the tiles. `options` may be NULL for the defaults.
+// The workers of `context` will make the tiles. `options` may be NULL for the defaults. A producer or
+// an archive that this library was built without is FACETT_UNSUPPORTED.
 FacettStatus facett_streamer_new(const struct FacettContext *context,
                                  const struct FacettWorld *world,
                                  const struct FacettStreamerOptions *options,
                                  struct FacettStreamer **streamer);
 
-// Cancels its work in flight.
+// Cancels its work in flight. An archive's last streamer waits for its queued writes, for about a
+// second at most.
 void facett_streamer_free(struct FacettStreamer *streamer);
 
 // Advances by `dt_s` seconds, and never waits. Set `frame->struct_size` first. After bad input the
@@ -552,6 +589,14 @@ FacettStatus facett_streamer_set_options(struct FacettStreamer *streamer,
 
 // Fills in the defaults. Pass `sizeof *options`.
 FacettStatus facett_streamer_options_init(struct FacettStreamerOptions *options, size_t struct_size);
+
+// What the archive at `path` holds, which is nothing if there is no file. It waits for the disk, and
+// changes nothing. Set `info->struct_size` first.
+FacettStatus facett_archive_info(const char *path, struct FacettArchiveInfo *info);
+
+// Removes every tile, and voids the writes that streamers in any process have in flight. It waits for
+// the disk. A file that is not an archive is left as it is, with FACETT_MALFORMED.
+FacettStatus facett_archive_clear(const char *path);
 
 // The (tile_cells / 2 + 1)^2 vertices of a patch whose tile is resident. They depend only on the id,
 // the world and tile_cells. `stride` is sizeof(FacettVertex), and `capacity` is in vertices. `count`

@@ -32,7 +32,7 @@ pub struct Shared {
     threads: Option<u16>,
     /// Print one JSON object
     #[arg(long, global = true)]
-    json: bool,
+    pub json: bool,
 }
 
 /// What a command works with.

@@ -1,6 +1,7 @@
 //! The `facett` command.
 
 mod arguments;
+mod cache;
 mod descend;
 mod height;
 mod info;
@@ -34,6 +35,8 @@ enum Command {
     Descend(descend::Arguments),
     /// Draw a shaded-relief map as a PNG file
     Map(map::Arguments),
+    /// Show or clear a tile archive
+    Cache(cache::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +63,7 @@ fn run(Cli { command, shared }: &Cli) -> anyhow::Result<()> {
         Command::Height(arguments) => height::run(&Setup::open(&arguments.world, shared)?, arguments),
         Command::Descend(arguments) => descend::run(&Setup::open(&arguments.world, shared)?, arguments),
         Command::Map(arguments) => map::run(&Setup::open(&arguments.world, shared)?, arguments),
+        Command::Cache(arguments) => cache::run(arguments, shared.json),
     }
 }
 

@@ -72,9 +72,17 @@ pub struct FacettFrame {
     pub requested: u64,
     /// Tiles given up, since the streamer was made.
     pub evicted: u64,
+    /// Tiles read from the archive, since the producer or the archive was last set.
+    pub archive_hits: u64,
+    /// Tiles that were looked for there, and had to be made.
+    pub archive_misses: u64,
+    /// A fault of the GPU or the archive that has been worked round, or NULL. Only one update has it.
+    pub warning: *const c_char,
 }
 
-unsafe impl Growable for FacettFrame {}
+unsafe impl Growable for FacettFrame {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, archive_hits);
+}
 
 /// What a `FacettFrame` points to.
 pub(crate) struct FrameStore {
@@ -85,6 +93,7 @@ pub(crate) struct FrameStore {
     left: Vec<FacettTileChange>,
     producer: CString,
     tile_failure: Option<(FacettStatus, CString)>,
+    warning: Option<CString>,
 }
 
 impl FrameStore {
@@ -97,6 +106,7 @@ impl FrameStore {
             left: Vec::new(),
             producer: CString::default(),
             tile_failure: None,
+            warning: None,
         };
         store.take_selection(frame);
         store.take_news(frame);
@@ -126,6 +136,7 @@ impl FrameStore {
         if self.producer.as_bytes() != frame.stats.producer.as_bytes() {
             self.producer = c_string(frame.stats.producer);
         }
+        self.warning = frame.warning.as_deref().map(c_string);
         self.tile_failure =
             frame.error.clone().map(Failure::from).map(|failure| (failure.status, c_string(&failure.message)));
     }
@@ -164,6 +175,9 @@ impl FrameStore {
             selections: frame.stats.selections,
             requested: frame.stats.requested,
             evicted: frame.stats.evicted,
+            archive_hits: frame.stats.archive.hits,
+            archive_misses: frame.stats.archive.misses,
+            warning: self.warning.as_ref().map_or(std::ptr::null(), |warning| warning.as_ptr()),
         }
     }
 }

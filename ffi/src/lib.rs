@@ -26,13 +26,15 @@ mod frame;
 mod streamer;
 mod streamer_options;
 
+mod archive;
+
 mod mesh;
 
 mod channel;
 mod lattice_anchor;
 
 /// Goes up when calls or fields are added. None is ever removed or changed.
-pub const FACETT_ABI_VERSION: u32 = 1;
+pub const FACETT_ABI_VERSION: u32 = 2;
 
 /// The FACETT_ABI_VERSION that the library was built with.
 #[unsafe(no_mangle)]

@@ -1,6 +1,7 @@
 //! Single values and objects behind the caller's pointers.
 
 use crate::status::{Failure, Outcome, guard};
+use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
 pub(crate) fn required<T>(name: &str, pointer: *const T) -> Outcome<NonNull<T>> {
@@ -17,6 +18,11 @@ pub(crate) unsafe fn borrow_mut<'a, T>(name: &str, object: *mut T) -> Outcome<&'
 
 pub(crate) unsafe fn read_array<T: Copy, const N: usize>(name: &str, first: *const T) -> Outcome<[T; N]> {
     Ok(unsafe { required(name, first)?.cast().read_unaligned() })
+}
+
+pub(crate) unsafe fn read_text<'a>(name: &str, text: *const c_char) -> Outcome<&'a str> {
+    let text = unsafe { CStr::from_ptr(required(name, text)?.as_ptr()) };
+    text.to_str().map_err(|_| Failure::invalid(name, format!("{text:?}"), "UTF-8"))
 }
 
 /// Makes an object, and gives it to the caller.

@@ -8,15 +8,19 @@ use crate::status::{FacettStatus, guard};
 use crate::streamer_options::{FacettStreamerOptions, read_streamer_options};
 use crate::view::{FacettView, read_views};
 use crate::world::FacettWorld;
-use facett::Streamer;
+use facett::context::TileSource;
+use facett::{Context, Streamer};
 
 /// Keeps the tiles that some views need resident, and says each frame what to draw.
 pub struct FacettStreamer {
     pub(crate) core: Streamer,
     store: FrameStore,
+    source: TileSource,
+    context: Context,
 }
 
-/// The workers of `context` will make the tiles. `options` may be NULL for the defaults.
+/// The workers of `context` will make the tiles. `options` may be NULL for the defaults. A producer or
+/// an archive that this library was built without is FACETT_UNSUPPORTED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_streamer_new(
     context: *const FacettContext,
@@ -27,13 +31,15 @@ pub unsafe extern "C" fn facett_streamer_new(
     guard(|| unsafe {
         let (context, world) = (&borrow("context", context)?.0, &borrow("world", world)?.core);
         hand_over("streamer", streamer, || {
-            let core = context.streamer(world, read_streamer_options(options)?)?;
-            Ok(FacettStreamer { store: FrameStore::new(core.frame()), core })
+            let (options, source) = read_streamer_options(options)?;
+            let core = Streamer::new(world.clone(), context.tile_source(&source)?, options)?;
+            Ok(FacettStreamer { store: FrameStore::new(core.frame()), core, source, context: context.clone() })
         })
     })
 }
 
-/// Cancels its work in flight.
+/// Cancels its work in flight. An archive's last streamer waits for its queued writes, for about a
+/// second at most.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_streamer_free(streamer: *mut FacettStreamer) {
     unsafe { free(streamer) }
@@ -50,7 +56,7 @@ pub unsafe extern "C" fn facett_streamer_update(
     frame: *mut FacettFrame,
 ) -> FacettStatus {
     guard(|| unsafe {
-        let FacettStreamer { core, store } = borrow_mut("streamer", streamer)?;
+        let FacettStreamer { core, store, .. } = borrow_mut("streamer", streamer)?;
         let frame = Foreign::new("frame", frame)?;
         store.advance(core.update(&read_views(views, view_count)?, dt_s)?);
         frame.write(&store.lend(core));
@@ -66,7 +72,7 @@ pub unsafe extern "C" fn facett_streamer_frame(
     frame: *mut FacettFrame,
 ) -> FacettStatus {
     guard(|| unsafe {
-        let FacettStreamer { core, store } = borrow("streamer", streamer)?;
+        let FacettStreamer { core, store, .. } = borrow("streamer", streamer)?;
         Foreign::new("frame", frame)?.write(&store.lend(core));
         Ok(())
     })
@@ -80,7 +86,7 @@ pub unsafe extern "C" fn facett_streamer_set_world(
     world: *const FacettWorld,
 ) -> FacettStatus {
     guard(|| unsafe {
-        let FacettStreamer { core, store } = borrow_mut("streamer", streamer)?;
+        let FacettStreamer { core, store, .. } = borrow_mut("streamer", streamer)?;
         core.set_world(borrow("world", world)?.core.clone());
         *store = FrameStore::new(core.frame());
         Ok(())
@@ -95,8 +101,14 @@ pub unsafe extern "C" fn facett_streamer_set_options(
     options: *const FacettStreamerOptions,
 ) -> FacettStatus {
     guard(|| unsafe {
-        let FacettStreamer { core, store } = borrow_mut("streamer", streamer)?;
-        core.set_options(read_streamer_options(options)?)?;
+        let FacettStreamer { core, store, source, context } = borrow_mut("streamer", streamer)?;
+        let (options, new_source) = read_streamer_options(options)?;
+        let producer = (new_source != *source).then(|| context.tile_source(&new_source)).transpose()?;
+        core.set_options(options)?;
+        if let Some(producer) = producer {
+            core.set_producer(producer);
+            *source = new_source;
+        }
         *store = FrameStore::new(core.frame());
         Ok(())
     })

@@ -2,12 +2,12 @@
 
 use crate::context::FacettContext;
 use crate::growable::{self, Growable};
-use crate::pointer::{borrow, free, hand_over, required};
+use crate::pointer::{borrow, free, hand_over, read_text};
 use crate::select::Selectors;
 use crate::status::{FacettStatus, Failure, Outcome, guard};
 use crate::world_info::OwnedWorldInfo;
 use facett::{OpenOptions, World, open_world};
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 
 /// One body or flat region. It never changes, and answers with nothing loaded.
 pub struct FacettWorld {
@@ -65,8 +65,7 @@ pub unsafe extern "C" fn facett_world_open(
 ) -> FacettStatus {
     guard(|| unsafe {
         let context = &borrow("context", context)?.0;
-        let source = CStr::from_ptr(required("source", source)?.as_ptr());
-        let source = source.to_str().map_err(|_| Failure::invalid("source", format!("{source:?}"), "UTF-8"))?;
+        let source = read_text("source", source)?;
         let options = growable::read_or_default("options", options)?.to_core()?;
         hand_over("world", world, || {
             let core = open_world(source, options)?;

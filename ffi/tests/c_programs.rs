@@ -56,6 +56,11 @@ fn worlds_change_and_objects_are_freed_in_mid_stream() {
 }
 
 #[test]
+fn an_archive_keeps_tiles_and_its_faults_are_warnings() {
+    passes("archive");
+}
+
+#[test]
 fn a_world_answers_through_the_static_library() {
     run(&mut program("tests/c/world.c", "a"));
 }

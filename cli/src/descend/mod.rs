@@ -1,6 +1,7 @@
 //! `facett descend`: the flight from orbit to the ground, with no display.
 
 mod lockstep;
+mod source;
 
 use crate::arguments::{Setup, WorldArgument, finite_number, number_pair, pixel_size};
 use crate::output;
@@ -10,6 +11,7 @@ use facett::stream::Seams;
 use facett::{Descent, Lens, SelectOptions, StreamOptions, Streamer, View, query};
 use lockstep::Lockstep;
 use serde_json::{Value, json};
+use source::Source;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -37,20 +39,14 @@ pub struct Arguments {
     /// Measure every shared edge of every frame, and fail if one is cracked
     #[arg(long)]
     check: bool,
-    /// What makes the tiles
-    #[arg(long, value_enum, default_value_t = ProducerKind::Cpu)]
-    producer: ProducerKind,
+    #[command(flatten)]
+    source: source::Arguments,
     /// The most patches all round the eye, before culling
     #[arg(long, value_name = "N", default_value_t = SelectOptions::default().patch_budget, value_parser = patch_budget)]
     patch_budget: u32,
     /// The most memory for resident tiles, in MiB
     #[arg(long, value_name = "MB", default_value_t = StreamOptions::default().cache_bytes / BYTES_PER_MB, value_parser = cache_mb)]
     cache_mb: u64,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ProducerKind {
-    Cpu,
 }
 
 // The engine knows the limits. Asking it while parsing makes a bad value a usage error that names its flag.
@@ -89,9 +85,12 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
         Some(at) => world.shape().foot_of_map(at).context("--at").map(|_| at)?,
         None => query::site(world)?,
     };
+    let source = Source::start(setup, &arguments.source)?;
     let started = Instant::now();
-    let flight = Flight::fly(setup, arguments, &Descent::new(world, at)?)?;
-    let printed = output::report(&flight.report(at, started.elapsed().as_secs_f64()), setup.json);
+    let flight = Flight::fly(setup, arguments, &source, &Descent::new(world, at)?)?;
+    let report = flight.report(at, started.elapsed().as_secs_f64());
+    source.finish();
+    let printed = output::report(&report, setup.json);
     // The verdict outranks a closed pipe, as a script may want only the exit code.
     flight.verdict().and(printed)
 }
@@ -103,15 +102,13 @@ struct Flight {
 }
 
 impl Flight {
-    fn fly(setup: &Setup, arguments: &Arguments, descent: &Descent) -> Result<Self> {
+    fn fly(setup: &Setup, arguments: &Arguments, source: &Source, descent: &Descent) -> Result<Self> {
         let options = StreamOptions {
             select: SelectOptions { patch_budget: arguments.patch_budget, ..SelectOptions::default() },
             cache_bytes: arguments.cache_mb * BYTES_PER_MB,
             ..StreamOptions::default()
         };
-        let producer = match arguments.producer {
-            ProducerKind::Cpu => Arc::new(Lockstep::new(&setup.context)),
-        };
+        let producer = Arc::new(Lockstep::new(source.producer.clone()));
         let streamer = Streamer::new(setup.world.clone(), producer.clone(), options)?;
         let mut flight = Self { streamer, frames: 0, seams: arguments.check.then(Seams::default) };
 
@@ -122,6 +119,7 @@ impl Flight {
             let view = descent.view(index as f64 / landing as f64);
             let view = View { viewport_px: arguments.size, lens: arguments.fov, ..view };
             let frame = flight.streamer.update(&[view], FRAME_S)?;
+            frame.warning.iter().for_each(|warning| bar.suspend(|| source::warn(warning)));
             if let Some(error) = &frame.error {
                 return Err(error.clone().into());
             }
@@ -167,6 +165,8 @@ impl Flight {
             "selections": stream.selections,
             "requested": stream.requested,
             "evicted": stream.evicted,
+            "archive_hits": stream.archive.hits,
+            "archive_misses": stream.archive.misses,
             "elapsed_s": elapsed_s,
         });
         if let Some(seams) = self.seams {

@@ -1,6 +1,7 @@
 //! The `facett` command, run as a user runs it.
 
 mod bad_input;
+mod cache;
 mod descend;
 #[path = "../../../core/tests/geotiff_writer/mod.rs"]
 mod geotiff_writer;

@@ -17,7 +17,7 @@ pub struct Run {
 /// `options` are split at spaces.
 pub fn command(name: &str, world: impl AsRef<Path>, options: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_facett"));
-    command.arg(name).arg(world.as_ref()).args(options.split_whitespace());
+    command.arg(name).arg(world.as_ref()).args(options.split_whitespace()).env_remove("FACETT_CACHE");
     command
 }
 

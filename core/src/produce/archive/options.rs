@@ -57,8 +57,8 @@ impl Default for ArchiveLimits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArchivedWorlds {
     All,
-    /// Only those whose tiles are worth the disk: the ones that decode an elevation file. A generated
-    /// tile is made in about the time that it takes to store it and fetch it from a drive.
+    /// Only those whose tiles are worth the disk: the ones that decode an elevation file. Storing a
+    /// generated tile costs more than reading it once saves.
     Costly,
 }
 
