@@ -63,7 +63,7 @@ static void bad_options_change_nothing(void) {
     CHECK(options.producer == FACETT_PRODUCER_CPU && !options.archive_path && options.archive_bytes == 4ull << 30);
     options.producer = 3;
     INVALID(facett_streamer_set_options(scene.streamer, &options), "producer is 3");
-    options.producer = FACETT_PRODUCER_AUTO;
+    options.producer = FACETT_PRODUCER_CPU;
     options.archive_path = "";
     INVALID(facett_streamer_set_options(scene.streamer, &options), "path");
     options.archive_path = ARCHIVE;
@@ -76,7 +76,9 @@ static void bad_options_change_nothing(void) {
     options.struct_size = offsetof(FacettStreamerOptions, archive_path);
     OK(facett_streamer_set_options(scene.streamer, &options));
     options = streamer_options(&select);
-    options.producer = FACETT_PRODUCER_AUTO;
+    options.archive_path = ARCHIVE;
+    // A memory checker would report on the system's GPU drivers.
+    if (!getenv("FACETT_C_RUNNER")) options.producer = FACETT_PRODUCER_AUTO;
     OK(facett_streamer_set_options(scene.streamer, &options));
     step(&scene, &view);
     CHECK(scene.frame.tiles == tiles && scene.frame.left_count == 0 && scene.frame.archive_misses == 0);
