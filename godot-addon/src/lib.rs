@@ -5,6 +5,7 @@ mod draw;
 mod ground;
 mod nodes;
 mod scene;
+mod source;
 mod world;
 
 use godot::prelude::*;
