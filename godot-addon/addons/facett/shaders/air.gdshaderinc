@@ -15,6 +15,7 @@ uniform vec3 facett_air_sun;
 uniform vec3 facett_air_sun_colour;
 // The sun is only imagined, so no light of the scene's will bring its rays to the ground.
 uniform bool facett_air_is_sun_imagined = false;
+uniform bool facett_air_has_sun_shadows = false;
 // Zero where the scene has no Environment, to be multiplied into AO: Godot lights even the night with the clear colour.
 uniform float facett_air_scene_ambient = 1.0;
 // Optical depths, straight up from the datum.
@@ -33,7 +34,8 @@ const int AIR_REFLECTION_STEPS = 5;
 // Scenes are exposed for ground far paler than the real one, and a true sky would look like dusk beside it.
 const float AIR_SKY_GAIN = 5.5;
 const float AIR_DUSK_GAIN = 5.0;
-const float AIR_CLEAR_GAIN = 0.5;
+const float AIR_ORBIT_HAZE_GAIN = 0.45;
+const float AIR_NEAR_HAZE_GAIN = 1.6;
 const float AIR_BRIGHTEST = 1.1;
 const float AIR_AMBIENT_GAIN = 2.2;
 
@@ -177,10 +179,12 @@ vec3 air_exposed(vec3 light, float gain) {
 	return facett_air_sun_colour * light * (gain / (1.0 + level / AIR_BRIGHTEST));
 }
 
-// Thin haze leaves the ground clear, and thick haze meets the sky at the horizon.
+// The ground stays clear from orbit, haze gives it depth from nearer, and thick haze meets the sky at the horizon.
 vec3 air_exposed_haze(vec3 light, vec3 transmittance) {
 	float opacity = 1.0 - max(transmittance.r, transmittance.g);
-	return air_exposed(light, mix(AIR_CLEAR_GAIN, air_sky_gain(), opacity * opacity * opacity));
+	float nearness = air_nearness();
+	float thin_gain = mix(AIR_ORBIT_HAZE_GAIN, AIR_NEAR_HAZE_GAIN, nearness * nearness);
+	return air_exposed(light, mix(thin_gain, air_sky_gain(), opacity * opacity * mix(opacity, 1.0, nearness)));
 }
 
 // The light that the air adds between the eye and a position, and the share of that position's own light that arrives.
@@ -223,7 +227,7 @@ vec3 facett_air_ambient(vec3 position, vec3 normal) {
 	vec3 sky = air_skylight(sun_rise);
 	sky *= air_adaptation();
 	// Clouds and pale ground, which are not drawn, make real shade less blue than a clear sky.
-	sky = mix(sky, sky.ggg, 0.25) * AIR_AMBIENT_GAIN / (0.15 + 20.0 * sky.g);
+	sky = mix(sky, sky.ggg, 0.25) * AIR_AMBIENT_GAIN / (0.08 + 14.0 * sky.g);
 	vec3 light = mix(0.3 * sky + AIR_GROUND_ALBEDO * 0.5 * max(sun_rise, 0.0), sky, sky_share);
 	if (facett_air_is_sun_imagined) {
 		light += facett_air_sunlight(position) * max(dot(normal, facett_air_sun), 0.0);
@@ -244,4 +248,20 @@ vec3 facett_air_sky(vec3 position, vec3 direction) {
 	vec3 light = air_scatter(start, ray, 1e9, AIR_REFLECTION_STEPS, transmittance);
 	// From orbit the brightened sky would wash the seas out.
 	return air_exposed(light, mix(1.0, air_sky_gain(), air_nearness()));
+}
+
+vec3 air_to_srgb(vec3 colour) {
+	return mix(1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, 12.92 * colour, lessThan(colour, vec3(0.0031308)));
+}
+
+// What to scale the sun's light by in light(), where the surface reflects `lit` of it and has the linear `emission`.
+// Compatibility adds a light that casts shadows in sRGB, which would wash out all that is hazy.
+vec3 facett_air_light_scale(vec3 lit, vec3 emission) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	if (facett_air_is_on && facett_air_has_sun_shadows) {
+		vec3 added = max(air_to_srgb(emission + lit) - air_to_srgb(emission), 0.0);
+		return pow((added + 0.055) / 1.055, vec3(2.4)) / max(lit, 1e-3);
+	}
+#endif
+	return vec3(1.0);
 }

@@ -13,16 +13,13 @@ const float VEIL = 60.0;
 uniform bool is_backdrop = false;
 // In radians. Zero draws no sun.
 uniform float sun_radius = 0.0;
+uniform vec3 distant_ground = vec3(0.1);
 
 varying vec2 screen;
 
 void vertex() {
 	screen = VERTEX.xy;
 	POSITION = vec4(VERTEX.xy, CLIP_SPACE_FAR, 1.0);
-}
-
-vec3 encoded(vec3 colour) {
-	return mix(1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, 12.92 * colour, lessThan(colour, vec3(0.0031308)));
 }
 
 float sun_disc(vec3 direction, float pixel) {
@@ -49,7 +46,7 @@ vec4 sky(vec3 offset, vec3 direction, float sun) {
 	if (to_ground >= 0.0) {
 		// Plain ground, where a region ends or the terrain has yet to arrive.
 		float sun_rise = dot(normalize(start + ray * to_ground), air_sun());
-		vec3 ground = 0.5 * AIR_GROUND_ALBEDO * (max(sun_rise, 0.0) + AIR_AMBIENT_GAIN * air_skylight(sun_rise));
+		vec3 ground = distant_ground * (max(sun_rise, 0.0) + AIR_AMBIENT_GAIN * air_skylight(sun_rise));
 		return vec4(air_exposed_haze(light, transmittance) + facett_air_sun_colour * ground * transmittance, 1.0);
 	}
 	float clear = dot(transmittance, vec3(1.0 / 3.0)) * exp(-VEIL * (light.r + light.g + light.b));
@@ -75,7 +72,7 @@ void fragment() {
 #endif
 	ALBEDO = max(colour.rgb + noise * quantum, 0.0);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	ALBEDO = encoded(ALBEDO);
+	ALBEDO = air_to_srgb(ALBEDO);
 #endif
 	ALPHA = colour.a;
 }
