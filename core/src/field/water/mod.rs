@@ -12,7 +12,7 @@ mod nearby;
 mod network;
 mod pieces;
 mod places;
-mod sloped;
+mod shaping;
 
 pub use nearby::Nearby;
 pub use places::{Lake, Outlet, River, WaterPlace};

@@ -1,0 +1,138 @@
+//! The nodes of the drainage graph: jittered tile centres, joined so that no two edges cross.
+
+use crate::field::Dice;
+use crate::geo::{Foot, LATTICE_HALF, Shape, TileId};
+use glam::DVec3;
+
+const LEVELS: std::ops::RangeInclusive<u8> = 4..=8;
+const LEAST_SPACING_M: f64 = 6000.0;
+/// In cells. More would fold the mesh's triangles over too often.
+const JITTER: f64 = 0.34;
+/// The four sides, then the diagonals, which only every other node has.
+const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// The space that waters are laid out in: an ellipsoid squeezed to a sphere, or the plane itself.
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub stretch: DVec3,
+    radius_m: Option<f64>,
+}
+
+impl Space {
+    fn of(shape: &Shape) -> Self {
+        match *shape {
+            Shape::Ellipsoid { radii_m } => {
+                Self { stretch: shape.radius_m() / radii_m, radius_m: Some(shape.radius_m()) }
+            }
+            Shape::Plane { .. } => Self { stretch: DVec3::ONE, radius_m: None },
+        }
+    }
+
+    pub fn onto_surface(&self, point: DVec3) -> DVec3 {
+        self.radius_m.map_or(point, |radius_m| point * (radius_m / point.length()))
+    }
+
+    /// `along`, turned a quarter to the left at a point on or just under the surface.
+    pub fn left(&self, point: DVec3, along: DVec3) -> DVec3 {
+        self.radius_m.map_or(DVec3::Z, |radius_m| point * (1.0 / radius_m)).cross(along)
+    }
+}
+
+/// Nodes are numbered by face, then row, then column.
+pub struct Mesh {
+    pub shape: Shape,
+    pub space: Space,
+    pub level: u8,
+    pub spacing_m: f64,
+    pub seed: u64,
+}
+
+impl Mesh {
+    pub fn new(shape: &Shape, seed: u64) -> Self {
+        let is_wide_enough = |&level: &u8| shape.cell_m(level, 1) >= LEAST_SPACING_M;
+        let level = LEVELS.rev().find(is_wide_enough).unwrap_or(*LEVELS.start());
+        Self { shape: *shape, space: Space::of(shape), level, spacing_m: shape.cell_m(level, 1), seed }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.shape.faces().len() << (2 * self.level)
+    }
+
+    /// Scales the heights of banks and shores down on a miniature world.
+    pub fn height_scale(&self) -> f32 {
+        (self.spacing_m / 3000.0).min(1.0) as f32
+    }
+
+    /// Each `purpose` gives a node other numbers.
+    pub fn dice(&self, node: usize, purpose: u64) -> Dice {
+        Dice(self.seed ^ ((node as u64) << 8 | purpose).wrapping_mul(0xd6e8_feb8_6659_fd93))
+    }
+
+    fn tile(&self, node: usize) -> TileId {
+        let (node, level) = (node as u32, self.level);
+        let face = self.shape.faces().start + (node >> (2 * level)) as u8;
+        TileId { level, face, x: node & ((1 << level) - 1), y: node >> level & ((1 << level) - 1) }
+    }
+
+    fn node(&self, tile: TileId) -> usize {
+        let face = usize::from(tile.face - self.shape.faces().start);
+        (face << self.level | tile.y as usize) << self.level | tile.x as usize
+    }
+
+    /// False past the short side of a plane.
+    pub fn has(&self, node: usize) -> bool {
+        self.shape.has_tile(self.tile(node))
+    }
+
+    /// The foot of every node. Those that a plane lacks lie on its edge.
+    pub fn feet(&self) -> Vec<Foot> {
+        let span = (2 * LATTICE_HALF) >> self.level;
+        let borders = [0, 1, 2].map(|axis| -> Vec<f64> {
+            (0..=1 << self.level).map(|k| self.shape.unwarp(axis, k * span - LATTICE_HALF)).collect()
+        });
+        let foot = |node| {
+            let (tile, mut dice, mut unwarped) = (self.tile(node), self.dice(node, 0), DVec3::ZERO);
+            let [u, v, normal] = tile.axes();
+            for (axis, k) in [(u, tile.x as usize), (v, tile.y as usize)] {
+                let (low, high) = (borders[axis][k], borders[axis][k + 1]);
+                unwarped[axis] = low + (high - low) * (0.5 + JITTER * dice.signed());
+            }
+            unwarped[normal] = borders[normal][if tile.is_mirrored() { 0 } else { 1 << self.level }];
+            self.shape.foot_of_unwarped(unwarped)
+        };
+        (0..self.node_count()).map(foot).collect()
+    }
+
+    /// The nodes that water can pass to.
+    #[inline]
+    pub fn each_neighbour(&self, node: usize, visit: impl FnMut(usize)) {
+        let tile = self.tile(node);
+        self.each_step(node, if (tile.x ^ tile.y) & 1 == 0 { 8 } else { 4 }, false, visit);
+    }
+
+    /// All eight nodes round one.
+    #[inline]
+    pub fn each_around(&self, node: usize, visit: impl FnMut(usize)) {
+        self.each_step(node, 8, true, visit);
+    }
+
+    #[inline]
+    fn each_step(&self, node: usize, count: usize, may_cross: bool, mut visit: impl FnMut(usize)) {
+        let (tile, side) = (self.tile(node), 1 << self.level);
+        let is_inner = !self.shape.is_plane() && tile.x.min(tile.y) > 0 && tile.x.max(tile.y) < side as u32 - 1;
+        for &(du, dv) in &STEPS[..count] {
+            if is_inner {
+                visit(node.wrapping_add_signed((du + dv * side) as isize));
+            } else if let Some(next) = self.shape.neighbour(tile, du, dv) {
+                // The pattern of diagonals does not carry over a cube edge.
+                if may_cross || du * dv == 0 || next.face == tile.face {
+                    visit(self.node(next));
+                }
+            }
+        }
+    }
+
+    pub fn place(&self, point: DVec3) -> [f64; 2] {
+        self.shape.map_of_foot(&self.shape.project(point / self.space.stretch).0)
+    }
+}
