@@ -6,9 +6,7 @@ use crate::arguments::{Setup, WorldArgument, finite_number, pixel_size};
 use crate::output;
 use crate::survey::Survey;
 use anyhow::{Context as _, Result, ensure};
-use facett::World;
 use facett::field::Band;
-use facett::raster::Raster;
 use painter::Painter;
 use rayon::prelude::*;
 use serde_json::json;
@@ -34,7 +32,7 @@ pub struct Arguments {
     /// The exact size in pixels, which the world is stretched to fill
     #[arg(long, value_name = "WxH", conflicts_with = "width", value_parser = pixel_size)]
     size: Option<[u32; 2]>,
-    /// Draw water up to this height in metres [default: the world's sea]
+    /// Draw water up to this height in metres, in place of the world's sea, lakes and rivers
     #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = finite_number)]
     sea_level: Option<f64>,
 }
@@ -58,7 +56,7 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let [width, height] = survey.size;
     ensure!(width.max(height) <= MAX_SIDE, "the map would be {width}x{height}; the limit is {MAX_SIDE} pixels a side");
 
-    let sea_level_m = arguments.sea_level.map(|level_m| level_m as f32).or_else(|| usual_sea_level_m(world));
+    let sea_level_m = arguments.sea_level.map(|level_m| level_m as f32);
     let written = write_atomically(path, |file| setup.in_pool(|| draw(&survey, sea_level_m, file)));
     // The engine's errors name their own file.
     written
@@ -66,12 +64,6 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let report =
         json!({ "path": path.to_string_lossy(), "width": width, "height": height, "pixel_m": survey.cell_m() });
     output::report(&report, setup.json)
-}
-
-/// A file of the whole Earth says nothing of a sea, and is hard to recognise without one.
-fn usual_sea_level_m(world: &World) -> Option<f32> {
-    let is_earth = !world.shape().is_plane() && world.raster().is_some_and(Raster::is_on_earth);
-    world.sea_level_m().or((is_earth && world.description().sea.is_none()).then_some(0.0))
 }
 
 /// A failure leaves whatever was at `path` as it was.

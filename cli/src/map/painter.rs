@@ -25,23 +25,26 @@ const SEA_FLOOR_SHADING: f32 = 0.35;
 pub struct Painter {
     shape: Shape,
     palette: Palette,
+    /// Takes the place of the world's own water.
     sea_level_m: Option<f32>,
+    /// The depth by which water has lost most of its shallow colour.
+    murky_depth_m: f32,
     exaggeration: f32,
 }
 
 impl Painter {
     /// `band` is the one that the map samples, because slopes steepen with detail.
     pub fn new(world: &World, sea_level_m: Option<f32>, band: Band) -> Result<Self> {
-        let shape = *world.shape();
+        let (shape, palette, murky_depth_m) = (*world.shape(), *world.palette(), world.recipe().swell_m as f32);
+        let painter = Self { shape, palette, sea_level_m, murky_depth_m, exaggeration: 1.0 };
         let mut squares = Vec::new();
         for (place, surface) in Survey::of_longer_side(world, SURVEY_SIDE).cells(band)? {
-            if sea_level_m.is_none_or(|level_m| surface.height_m >= level_m) {
+            if painter.depth_m(surface) <= 0.0 {
                 squares.push(downhill(&shape, place, surface)?.length_squared());
             }
         }
         let slope = (squares.iter().sum::<f32>() / squares.len().max(1) as f32).sqrt();
-        let exaggeration = (TYPICAL_SLOPE / slope).clamp(1.0, MAX_EXAGGERATION);
-        Ok(Self { shape, palette: *world.palette(), sea_level_m, exaggeration })
+        Ok(Self { exaggeration: (TYPICAL_SLOPE / slope).clamp(1.0, MAX_EXAGGERATION), ..painter })
     }
 
     /// In sRGB.
@@ -49,51 +52,24 @@ impl Painter {
         let downhill = downhill(&self.shape, place, surface)?;
         let sunlight = (downhill * self.exaggeration).extend(1.0).normalize().dot(SUN).max(0.0) / SUN.z;
         let light = AMBIENT + (1.0 - AMBIENT) * sunlight.powf(CONTRAST);
-        let colour = match self.sea_level_m.filter(|&level_m| surface.height_m < level_m) {
-            Some(level_m) => self.water(level_m - surface.height_m) * (1.0 + SEA_FLOOR_SHADING * (light - 1.0)),
-            None => {
-                let latitude_deg = (!self.shape.is_plane()).then_some(place[1].abs() as f32);
-                self.land(surface.height_m, downhill.length(), latitude_deg) * light
-            }
+        let depth_m = self.depth_m(surface);
+        let colour = if depth_m > 0.0 {
+            self.water(depth_m, surface) * (1.0 + SEA_FLOOR_SHADING * (light - 1.0))
+        } else {
+            let slope = downhill.length() / downhill.length().hypot(1.0);
+            Vec3::from(self.palette.ground(&surface.cover, slope)) * light
         };
         Ok(colour.to_array().map(encode))
     }
 
-    /// The span of the palette's heights, which the widths of its blends are shares of.
-    fn relief_m(&self) -> f32 {
-        self.palette.heights_m[3] - self.palette.heights_m[0]
+    fn depth_m(&self, surface: Surface) -> f32 {
+        self.sea_level_m.unwrap_or(surface.water_level_m) - surface.height_m
     }
 
-    fn water(&self, depth_m: f32) -> Vec3 {
-        let murk = 1.0 - (-(depth_m / (0.6 * self.relief_m())).sqrt()).exp();
-        Vec3::from(self.palette.shallow_water).lerp(self.palette.deep_water.into(), murk)
-    }
-
-    fn land(&self, height_m: f32, slope: f32, latitude_deg: Option<f32>) -> Vec3 {
-        let Palette { ground, heights_m, dry, cliff, snow, snow_line_m, shore, .. } = self.palette;
-        let mut colour = Vec3::from(ground[0]);
-        for (span_m, next) in heights_m.windows(2).zip(&ground[1..]) {
-            colour = colour.lerp((*next).into(), ramp(span_m[0], span_m[1], height_m));
-        }
-        // A world with no snow has no climate, and so no desert belts.
-        if let (Some(latitude_deg), Some(_)) = (latitude_deg, snow_line_m) {
-            let subtropical = ramp(6.0, 22.0, latitude_deg) * ramp(44.0, 26.0, latitude_deg);
-            colour = colour
-                .lerp(dry.into(), 0.55 * subtropical * ramp(0.0, 0.12 * self.relief_m(), height_m - heights_m[0]));
-        }
-        if let Some(level_m) = self.sea_level_m {
-            colour = colour.lerp(shore.into(), 0.5 * ramp(0.003 * self.relief_m(), 0.0, height_m - level_m));
-        }
-        let steepness = ramp(0.3, 1.3, slope);
-        colour = colour.lerp(cliff.into(), steepness);
-        if let Some(line_m) = snow_line_m {
-            // A plane has no latitude, and is taken to be temperate.
-            let line_m = line_m * (1.0 - (latitude_deg.unwrap_or(45.0) / 74.0).powi(2));
-            let blend_m = 0.1 * self.relief_m();
-            colour =
-                colour.lerp(snow.into(), ramp(line_m - blend_m, line_m + blend_m, height_m) * (1.0 - 0.7 * steepness));
-        }
-        colour
+    fn water(&self, depth_m: f32, surface: Surface) -> Vec3 {
+        let murk = 1.0 - (-(depth_m / self.murky_depth_m).sqrt()).exp();
+        let open = Vec3::from(self.palette.shallow_water).lerp(self.palette.deep_water.into(), murk);
+        open.lerp(self.palette.ice.into(), ramp(0.35, 0.65, surface.cover.ice))
     }
 }
 
