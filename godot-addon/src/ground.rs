@@ -159,6 +159,7 @@ impl Ground {
         if let (Some(renderer), Some(scene)) = (&mut self.renderer, &self.frame) {
             renderer.upload(streamer);
             renderer.place(streamer, view.eye, body_to_scene);
+            renderer.update_air(&streamer.frame().world, camera, &view, body_to_scene);
             scene.fit_depth_range(
                 node,
                 (appearance.is_visible && needs_depth_range(&view)).then_some((camera, self.reach_m)),

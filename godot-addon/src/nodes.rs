@@ -40,6 +40,9 @@ macro_rules! ground_node {
             #[export_group(name = "Rendering")]
             #[export]
             #[init(val = true)]
+            atmosphere_enabled: bool,
+            #[export]
+            #[init(val = true)]
             cast_shadows: bool,
             #[export(range = (0.0, 5000.0, or_greater, suffix = "m"))]
             #[init(val = SelectOptions::default().shadow_distance_m)]
@@ -219,6 +222,7 @@ macro_rules! ground_node {
                     scenario: world.get_scenario(),
                     is_visible: self.base().is_visible_in_tree(),
                     casts_shadows: self.cast_shadows,
+                    has_atmosphere: self.atmosphere_enabled,
                     layers: self.layers,
                     debug_view: self.debug_view,
                 };

@@ -1,17 +1,17 @@
 extends Node3D
 ## Flies from orbit to the ground on each world in turn, until the player takes over.
 
-const Air := preload("res://air.gd")
 const FlyCamera := preload("res://fly_camera.gd")
 const Hud := preload("res://hud.gd")
 
 const WORLDS: Array[Dictionary] = [
-	{"name": "earth", "source": "res://../worlds/earth.facett", "has_air": true},
-	{"name": "moon", "source": "moonlike", "has_air": false},
-	{"name": "earthlike", "source": "earthlike", "has_air": true},
+	{"name": "earth", "source": "res://../worlds/earth.facett", "sun_deg": 30.0},
+	{"name": "moon", "source": "moonlike", "sun_deg": 22.0},
+	{"name": "earthlike", "source": "earthlike", "sun_deg": 30.0},
 ]
 const DESCENT_S := 36.0
 const PAUSE_S := 4.0
+const SUN_TURN_DEG_PER_S := 20.0
 const EYE_HEIGHT_M := 2.0
 const SCREENSHOT_ALTITUDES_M := {"orbit": INF, "400km": 4e5, "10km": 1e4, "300m": 300.0, "2m": 2.0}
 
@@ -23,7 +23,6 @@ var _elapsed_s := 0.0
 @onready var _planet: FacettPlanet = $Planet
 @onready var _camera: FlyCamera = $Camera
 @onready var _sun: DirectionalLight3D = $Sun
-@onready var _air: Air = $Air
 @onready var _hud: Hud = $Hud
 
 
@@ -38,6 +37,7 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
+	_turn_sun(delta)
 	if not _is_touring:
 		return
 	_elapsed_s += delta
@@ -59,6 +59,8 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			_elapsed_s = 0.0
 		KEY_V:
 			_planet.debug_view = (_planet.debug_view + 1) % 4
+		KEY_H:
+			_planet.atmosphere_enabled = not _planet.atmosphere_enabled
 		KEY_ESCAPE:
 			get_tree().quit()
 
@@ -68,14 +70,24 @@ func _show_world(index: int) -> void:
 	var world := WORLDS[_world_index]
 	_planet.world = FacettWorld.open(world.source)
 	_site = _planet.get_site()
-	_air.has_air = world.has_air
 	_hud.world_name = world.name
 	_elapsed_s = 0.0
 	# The sun stands in the site's south-west. Shifts of the origin carry it like any other node.
 	_planet.place(_sun, _site.x, _site.y, 0.0)
 	_sun.rotate_object_local(Vector3.UP, deg_to_rad(-72.0))
-	_sun.rotate_object_local(Vector3.RIGHT, deg_to_rad(-30.0 if world.has_air else -22.0))
+	_sun.rotate_object_local(Vector3.RIGHT, deg_to_rad(-world.sun_deg))
 	_look_from(_orbit_altitude_m())
+
+
+## The arrow keys raise the sun and move it round the camera's horizon.
+func _turn_sun(delta: float) -> void:
+	var turn := Input.get_vector("ui_right", "ui_left", "ui_up", "ui_down")
+	if turn == Vector2.ZERO:
+		return
+	turn *= deg_to_rad(SUN_TURN_DEG_PER_S) * delta
+	var up: Vector3 = _planet.locate(_camera.global_position).get("up", Vector3.UP)
+	_sun.global_rotate(up, turn.x)
+	_sun.rotate_object_local(Vector3.RIGHT, turn.y)
 
 
 func _orbit_altitude_m() -> float:

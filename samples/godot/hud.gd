@@ -4,7 +4,8 @@ extends Label
 const COUNTERS := """%s   %.3f°, %.3f°   %s above the ground
 %d patches   %d k triangles   level %d   cells of %s
 %d tiles (%d MB)   %d wanted   %s   %d fps"""
-const KEYS := "Drag: look   WASD QE: fly   Shift: fast   Space: descend   Tab: world   V: debug view"
+const KEYS := """Drag: look   WASD QE: fly   Shift: fast   Space: descend   Tab: world
+Arrows: sun   H: atmosphere   V: debug view"""
 
 @export var planet: FacettPlanet
 

@@ -193,7 +193,7 @@ impl<'a> Schedule<'a> {
         let Some(nearby) = self.waters_near(tile) else { return Ok(words) };
         self.each_batch(tile, grid, &mut |this, _| {
             this.find_water(&nearby, 0..this.feet.len);
-            for water in &this.water {
+            if let Some(water) = &this.water {
                 words.extend((0..this.feet.len).flat_map(|i| water.iter().map(move |row| row[i].to_bits())));
             }
             Ok(())
@@ -211,7 +211,7 @@ impl<'a> Schedule<'a> {
     fn find_water(&mut self, nearby: &Nearby, range: Range<usize>) {
         let plain = || Box::new(plain_inputs(self.field.weather.water_level_m()).map(|input| [input; BATCH]));
         let water = self.water.get_or_insert_with(plain);
-        dispatch!(self.field.simd.0, _ => nearby.inputs(&self.feet, range, water));
+        dispatch!(self.field.simd.0, simd => nearby.inputs(simd, &self.feet, range, water));
     }
 
     fn find_water_of_each(&mut self) {

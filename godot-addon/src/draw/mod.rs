@@ -1,21 +1,25 @@
 //! Draws frames: one instanced grid over a tile atlas, and a second instance for shadow casters.
 
+mod air;
 mod atlas;
 mod grain;
 mod material;
+mod sky;
+mod sun;
 
 pub use atlas::atlas_layer_limit;
 pub use material::DebugView;
 
+use air::Atmosphere;
 use atlas::Atlas;
 use facett::tile::patch_indices;
-use facett::{Grid, Patch, Streamer};
+use facett::{Grid, Patch, Streamer, View, World};
 use glam::DAffine3;
 use godot::classes::image::Format;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, Image, ImageTexture, MultiMesh, RenderingServer};
+use godot::classes::{ArrayMesh, Camera3D, Image, ImageTexture, MultiMesh, RenderingServer};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 use material::Material;
@@ -29,6 +33,7 @@ pub struct Appearance {
     pub scenario: Rid,
     pub is_visible: bool,
     pub casts_shadows: bool,
+    pub has_atmosphere: bool,
     pub layers: u32,
     pub debug_view: DebugView,
 }
@@ -37,6 +42,7 @@ pub struct Renderer {
     // Instances go first, before the resources that they use.
     visible: Instances,
     casters: Instances,
+    atmosphere: Option<Atmosphere>,
     material: Material,
     atlas: Atlas,
     patches: Gd<ImageTexture>,
@@ -52,6 +58,7 @@ impl Renderer {
         Self {
             visible: Instances::new(grid, 0.0, &material),
             casters: Instances::new(grid, 1.0, &material),
+            atmosphere: None,
             material,
             atlas,
             patches,
@@ -97,6 +104,16 @@ impl Renderer {
         if self.body_to_scene.replace(body_to_scene) != Some(body_to_scene) {
             self.material.set_anchor(streamer.frame(), eye, body_to_scene);
         }
+    }
+
+    /// Follows the eye and the scene's sun.
+    pub fn update_air(&mut self, world: &World, camera: &Gd<Camera3D>, view: &View, body_to_scene: DAffine3) {
+        let Some(appearance) = self.appearance else { return };
+        if self.atmosphere.is_none() && appearance.has_atmosphere {
+            self.atmosphere = Atmosphere::new(camera);
+            self.atmosphere.iter_mut().for_each(|air| air.set_materials([self.material.resource().clone()]));
+        }
+        self.atmosphere.iter_mut().for_each(|air| air.update(world, camera, view, body_to_scene, appearance));
     }
 
     pub fn set_patches(&mut self, patches: &[Patch]) {
