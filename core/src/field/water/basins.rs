@@ -4,13 +4,13 @@
 //! a path crosses a hollow along its bottom rather than in a straight line.
 
 use super::mesh::Mesh;
-use super::{Climate, Land};
+use super::Climate;
+use super::survey::Site;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 pub const NONE: u32 = u32::MAX;
-/// How far valley bottoms lie under a node's height, as a share of `Land::unresolved_m`.
-const VALLEY_SHARE: f32 = 0.12;
+
 /// Low ground with this share of all nodes is a sea, wherever it lies.
 const SEA_SHARE: f64 = 4e-4;
 const LARGEST_LAKE_NODES: usize = 160;
@@ -52,14 +52,11 @@ pub struct Basins {
     pub pools: Vec<Pool>,
 }
 
-/// How far a node's land stands above its valley bottoms.
-pub fn headroom_m(land: &Land) -> f32 {
-    VALLEY_SHARE * land.unresolved_m
-}
+
 
 impl Basins {
-    pub fn find(mesh: &Mesh, climate: Climate, land: &[Land]) -> Self {
-        let bottom_m: Vec<f32> = land.iter().map(|land| land.height_m - headroom_m(land)).collect();
+    pub fn find(mesh: &Mesh, climate: Climate, land: &[Site]) -> Self {
+        let bottom_m: Vec<f32> = land.iter().map(|land| land.height_m - land.headroom_m).collect();
         let mut basins = Self {
             ground: vec![Ground::Land; land.len()],
             filled_m: bottom_m.iter().map(|bottom_m| bottom_m.max(climate.sea_level_m)).collect(),
@@ -103,16 +100,16 @@ impl Basins {
         lowlands
     }
 
-    fn find_seas(&mut self, mesh: &Mesh, sea_level_m: f32, land: &[Land]) -> bool {
+    fn find_seas(&mut self, mesh: &Mesh, sea_level_m: f32, land: &[Site]) -> bool {
         let mut has_sea = false;
         for nodes in self.lowlands(mesh, sea_level_m) {
-            let crest_m = |node: u32| land[node as usize].height_m + headroom_m(&land[node as usize]);
+            let crest_m = |node: u32| land[node as usize].height_m + land[node as usize].headroom_m;
             let deepest = nodes.iter().copied().min_by(|&a, &b| crest_m(a).total_cmp(&crest_m(b))).unwrap_or(0);
             if has_sea && (nodes.len() as f64) < SEA_SHARE * land.len() as f64 {
                 // Nearer to the sea than this, a strait too narrow for the nodes may join the two.
                 let covered = grown(mesh, &nodes);
                 if self.is_inland(mesh, &covered) {
-                    let floors_m = covered.iter().map(|&node| land[node as usize]).map(|l| l.height_m - l.unresolved_m);
+                    let floors_m = covered.iter().map(|&node| land[node as usize]).map(|site| site.height_m - 20.0 * site.headroom_m);
                     let surface_m = floors_m.fold(sea_level_m, f32::min) - 1000.0 * mesh.height_scale();
                     nodes.iter().for_each(|&node| self.ground[node as usize] = Ground::Dry);
                     let rim_m = sea_level_m;
@@ -138,7 +135,7 @@ impl Basins {
     }
 
     /// With no sea, rivers end at the lowest place.
-    fn add_closed_lake(&mut self, mesh: &Mesh, land: &[Land]) {
+    fn add_closed_lake(&mut self, mesh: &Mesh, land: &[Site]) {
         let nodes = (0..land.len()).filter(|&node| mesh.has(node));
         if let Some(lowest) = nodes.min_by(|&a, &b| self.bottom_m[a].total_cmp(&self.bottom_m[b])) {
             self.add_lake(mesh, land, vec![lowest as u32], self.filled_m[lowest], NONE);
@@ -175,7 +172,7 @@ impl Basins {
     }
 
     /// Some of the deep hollows in wet country hold lakes. Rivers cut their way out of the rest.
-    fn find_lakes(&mut self, mesh: &Mesh, climate: Climate, land: &[Land]) {
+    fn find_lakes(&mut self, mesh: &Mesh, climate: Climate, land: &[Site]) {
         let (mut hollow_of, mut hollows) = (vec![NONE; land.len()], Vec::<Vec<u32>>::new());
         for &node in &self.order {
             let (at, down) = (node as usize, self.down[node as usize]);
@@ -205,10 +202,10 @@ impl Basins {
         }
     }
 
-    fn add_lake(&mut self, mesh: &Mesh, land: &[Land], nodes: Vec<u32>, level_m: f32, spill: u32) {
+    fn add_lake(&mut self, mesh: &Mesh, land: &[Site], nodes: Vec<u32>, level_m: f32, spill: u32) {
         grown(mesh, &nodes).into_iter().for_each(|node| self.ground[node as usize] = Ground::Shore);
         nodes.iter().for_each(|&node| self.ground[node as usize] = Ground::Lake);
-        let total_m: f32 = nodes.iter().map(|&node| headroom_m(&land[node as usize])).sum();
+        let total_m: f32 = nodes.iter().map(|&node| land[node as usize].headroom_m).sum();
         let depth_m = 0.5 * total_m / nodes.len() as f32 + 8.0 * mesh.height_scale();
         let height_m = |node: u32| land[node as usize].height_m;
         let deepest = nodes.iter().copied().min_by(|&a, &b| height_m(a).total_cmp(&height_m(b))).unwrap_or(0);

@@ -12,7 +12,7 @@ const GREATEST_BEND: f64 = 0.3;
 /// So the whole line lies within this many chords of the chord's middle.
 pub const SPREAD: f64 = 0.72;
 /// Between these lengths, in widths, a span bends into meanders. Shorter ones are only rounded.
-const MEANDER_WIDTHS: [f64; 2] = [4.5, 22.0];
+const MEANDER_WIDTHS: [f64; 2] = [5.2, 24.0];
 
 #[derive(Clone, Copy)]
 pub struct Knot {
@@ -99,7 +99,7 @@ impl Course {
 
     /// The halvings after which the banks look round.
     pub fn finest_depth(&self) -> u32 {
-        self.depth_for(0.9 * f64::from(self.widths_m[1])).max(4)
+        self.depth_for(0.75 * f64::from(self.widths_m[1])).max(4)
     }
 
     /// The knot between two that are `depth` halvings deep.

@@ -13,6 +13,7 @@ mod network;
 mod pieces;
 mod places;
 mod shaping;
+mod survey;
 
 pub use nearby::Nearby;
 pub use places::{Lake, Outlet, River, WaterPlace};
@@ -77,7 +78,7 @@ impl Drainage {
     ) -> Result<Self> {
         let mesh = Mesh::new(shape, climate.seed);
         let feet = mesh.feet();
-        let land = land(Band { cell_m: mesh.spacing_m }, &feet)?;
+        let land = survey::survey(&mesh, climate, &feet, land)?;
         let points: Vec<DVec3> = feet.into_iter().map(|foot| foot.point * mesh.space.stretch).collect();
         cancel.check()?;
         let basins = Basins::find(&mesh, climate, &land);

@@ -1,9 +1,10 @@
 //! Turns the ways downhill into rivers: their flow, levels, widths and the room for their tributaries.
 
-use super::basins::{Basins, Ground, NONE, grown, headroom_m};
+use super::Climate;
+use super::basins::{Basins, Ground, NONE, grown};
 use super::course::Course;
 use super::mesh::Mesh;
-use super::{Climate, Land};
+use super::survey::Site;
 use glam::{DVec3, Vec3};
 
 /// The least flow that makes a river, in nodes of rain forest.
@@ -23,6 +24,8 @@ pub struct Reach {
     /// The reach that it flows into, unless it ends in standing water.
     pub into: u32,
     pub is_side_river: bool,
+    /// A bit for each eighth at which a side river joins.
+    joined: u8,
     pub headings: [Vec3; 2],
     pub levels_m: [f32; 2],
     pub widths_m: [f32; 2],
@@ -50,7 +53,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn trace(mesh: &Mesh, climate: Climate, land: &[Land], points: &[DVec3], basins: &Basins) -> Self {
+    pub fn trace(mesh: &Mesh, climate: Climate, land: &[Site], points: &[DVec3], basins: &Basins) -> Self {
         let Basins { ground, down, order, .. } = basins;
         let (mut flow, mut drained) = (vec![0.0f32; land.len()], vec![0u32; land.len()]);
         let (mut main_source, mut levels_m) = (vec![NONE; land.len()], basins.filled_m.clone());
@@ -100,6 +103,7 @@ impl Network {
                 end: points[next],
                 into: NONE,
                 is_side_river: false,
+                joined: 0,
                 headings: [through(node).as_vec3(), arrival.as_vec3()],
                 levels_m: [levels_m[node], levels_m[next]],
                 widths_m: [
@@ -115,7 +119,7 @@ impl Network {
                 },
                 headroom_m: (land[node].height_m - levels_m[node])
                     .min(land[next].height_m - levels_m[next])
-                    .clamp(0.0, 2.0 * headroom_m(&land[node])),
+                    .clamp(0.0, 2.0 * land[node].headroom_m),
                 tributaries: [0.0; 3],
             });
         }
@@ -158,13 +162,16 @@ impl Network {
         for (main, eighth) in [(above, 5), (above, 7), (below, 1), (below, 3)] {
             let reach = &self.reaches[main as usize];
             let (from, along) = (points[reach.nodes[0] as usize], eighth as f32 / 8.0);
-            let distance_m2 = source.distance_squared(from + (reach.end - from) * f64::from(along));
+            // Two rivers that share a junction would braid on the way to it.
+            let crowding = if reach.joined >> eighth & 1 == 1 { 1e3 } else { 1.0 };
+            let distance_m2 = crowding * source.distance_squared(from + (reach.end - from) * f64::from(along));
             let is_on_land = reach.nodes.iter().all(|&node| ground[node as usize] != Ground::Lake);
             let is_lower = main == below || Course::of_reach(mesh, points, reach).level_m(along) <= source_m;
             if distance_m2 < nearest.0 && is_on_land && is_lower {
                 nearest = (distance_m2, main, eighth);
             }
         }
+        self.reaches[nearest.1 as usize].joined |= 1 << nearest.2;
         let main = Course::of_reach(mesh, points, &self.reaches[nearest.1 as usize]);
         let (junction, reach) = (main.eighth(&mesh.space, nearest.2), &mut self.reaches[index]);
         (reach.end, reach.into, reach.is_side_river) = (junction.point, nearest.1, true);
@@ -174,7 +181,7 @@ impl Network {
     }
 
     /// A tributary is as long as it can be while its source is nearest to its own river.
-    fn add_tributaries(&mut self, mesh: &Mesh, climate: Climate, land: &[Land], points: &[DVec3], ground: &[Ground]) {
+    fn add_tributaries(&mut self, mesh: &Mesh, climate: Climate, land: &[Site], points: &[DVec3], ground: &[Ground]) {
         let (mut others, mut seen_by) = (Vec::new(), vec![usize::MAX; self.reaches.len()]);
         for index in 0..self.reaches.len() {
             let nodes = self.reaches[index].nodes.map(|node| node as usize);

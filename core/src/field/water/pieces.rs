@@ -17,7 +17,7 @@ const POOL_RADIUS: f64 = 1.05;
 const TRIBUTARY_SPREAD: f64 = 1.15;
 const BROOK_SPREAD: f64 = 0.95;
 /// The most that one node of a lake has.
-const HEADLANDS: usize = 5;
+const HEADLANDS: usize = 7;
 /// In margins beyond the bank: where a channel's hold on the ground ends.
 pub const CHANNEL_REACH: f32 = 2.3;
 /// A channel narrower than this many samples is left out.
@@ -236,7 +236,10 @@ impl Cutter<'_> {
             let ends = [centre + outwards * 0.75, centre + outwards * (0.42 + 0.12 * dice.signed()) + skew * 0.15];
             let is_off = |way: [DVec3; 2]| ends.iter().all(|&end| squared_distance(end, way) > radius_m * radius_m);
             let mut is_clear = is_off([centre; 2]);
-            mesh.each_around(node, |next| is_clear &= pool_of[next] != pool_of[node] || is_off([centre, points[next]]));
+            mesh.each_around(node, |next| {
+                is_clear &= pool_of[next] != pool_of[node]
+                    || is_off([centre, points[next]]) && points[next].distance(centre + outwards) > 0.7 * mesh.spacing_m
+            });
             if is_clear && self.is_within(ends, radius_m as f32 * SLACK) {
                 self.push(ends, [0.0; 2], radius_m as f32 * SLACK, Kind::Headland { radius_m: radius_m as f32 });
             }

@@ -52,7 +52,7 @@ pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INP
     let river = valley + scaled(rest(loose), channel_m - valley.value);
 
     // A river that has come down to standing water raises no banks, and its floodplain is drowned.
-    let (slack_m, drowned_m, over_rim) = (0.02 * height_scale, 1.5 * height_scale, raised(river, zero - rim_m));
+    let (slack_m, drowned_m, over_rim) = (0.01 * height_scale, 0.2 * height_scale, raised(river, zero - rim_m));
     let off_level = over_rim.smoothstep(lanes, slack_m, drowned_m) + over_rim.smoothstep(lanes, -slack_m, -drowned_m);
     let in_open_lake = in_lake.smoothstep(lanes, 0.0, 0.4) * rest(off_level);
     let running = (river + -sea_level_m).smoothstep(lanes, slack_m, drowned_m) * rest(in_open_lake);
