@@ -2,7 +2,8 @@
 
 use crate::convert::{BODY_TO_GODOT, exact, exact_transform, rigid, rounded};
 use crate::draw::{Appearance, Renderer, atlas_layer_limit};
-use crate::scene::{Member, SceneFrame, Sight, needs_depth_range};
+use crate::scene::{FARTHEST_M, Member, SceneFrame, Sight, Span, needs_depth_range};
+use crate::source::SourceSettings;
 use facett::geo::Foot;
 use facett::tile::Tile;
 use facett::{Context, Error, Patch, Result, Selector, Shape, StreamOptions, Streamer, World, query};
@@ -33,6 +34,8 @@ fn shared_context() -> Result<Arc<Context>> {
 pub struct Ground {
     // Dropped in this order: the jobs are cancelled before the workers are joined.
     streamer: Option<Streamer>,
+    /// What the streamer's producer was made from.
+    source: Option<SourceSettings>,
     selector: Option<Selector>,
     context: Option<Arc<Context>>,
     renderer: Option<Renderer>,
@@ -44,7 +47,7 @@ pub struct Ground {
     body_to_space: DAffine3,
     /// What the last step saw.
     stepped: Option<(Sight, DAffine3)>,
-    reach_m: f64,
+    span: Span,
     was_settled: bool,
     error: Option<Error>,
 }
@@ -54,9 +57,12 @@ impl Ground {
         self.frame.clone()
     }
 
-    pub fn enter(&mut self, scenario: Rid) {
-        self.frame = Some(SceneFrame::of(scenario));
-        self.seat = None;
+    pub fn enter(&mut self, node: InstanceId, scenario: Rid) {
+        let frame = SceneFrame::of(scenario);
+        frame.enter(node);
+        if !self.frame.replace(frame.clone()).is_some_and(|old| old.is(&frame)) {
+            self.seat = None;
+        }
     }
 
     /// Stops all work and frees the tiles. The scene's frame is kept for a node that comes back.
@@ -94,8 +100,9 @@ impl Ground {
             Some((old, body_to_node)) if old == seat => body_to_node,
             _ => {
                 let stays_put = matches!(seat, Seat::Centre(_)) && !world.shape().is_plane();
+                let body_to_node = body_to_node(&world, seat)?;
                 self.arrival = if stays_put { DAffine3::IDENTITY } else { frame.space_to_scene().inverse() };
-                self.seat.insert((seat, body_to_node(&world, seat)?)).1
+                self.seat.insert((seat, body_to_node)).1
             }
         };
         self.body_to_space = self.arrival * exact_transform(node.get_global_transform()) * body_to_node;
@@ -137,33 +144,38 @@ impl Ground {
         &mut self,
         node: InstanceId,
         camera: &Gd<Camera3D>,
-        mut options: StreamOptions,
+        options: StreamOptions,
+        source: SourceSettings,
         appearance: Appearance,
         dt_s: f64,
     ) -> Result<bool> {
         let Some(sight) = Sight::of(camera) else { return Ok(false) };
         let body_to_scene = self.body_to_scene();
         self.stepped = Some((sight, body_to_scene));
-        options.cache_bytes = options.cache_bytes.min((atlas_layer_limit() * Tile::bytes(options.select.grid)) as u64);
-        self.prepare(options)?;
+        self.prepare(fitted(options), &source)?;
+        self.follow_source(source)?;
         let Some(streamer) = &mut self.streamer else { return Ok(false) };
         let view = sight.view(&body_to_scene);
         self.renderer.iter_mut().for_each(|renderer| renderer.set_appearance(appearance));
         let frame = streamer.update(&[view], dt_s)?;
+        frame.warning.iter().for_each(|warning| godot_warn!("facett: {warning}"));
         let (is_settled, failure) = (frame.stats.is_settled, frame.error.clone());
         if frame.stats.has_selected {
             let farthest = |patch: &Patch| patch.centre.distance(view.eye) + patch.radius_m;
-            self.reach_m =
-                frame.selection.patches.iter().map(farthest).fold(0.0, f64::max) * body_to_scene.x_axis.length();
+            let height_m = frame.world.shape().project(view.eye).1 - f64::from(frame.ground_height_m);
+            let scale = body_to_scene.x_axis.length();
+            self.span = Span {
+                clearance_m: height_m.abs() * scale,
+                reach_m: frame.selection.patches.iter().map(farthest).fold(0.0, f64::max) * scale,
+            };
         }
         if let (Some(renderer), Some(scene)) = (&mut self.renderer, &self.frame) {
             renderer.upload(streamer);
             renderer.place(streamer, view.eye, body_to_scene);
             scene.fit_depth_range(
                 node,
-                (appearance.is_visible && needs_depth_range(&view)).then_some((camera, self.reach_m)),
+                (appearance.is_visible && needs_depth_range(&view)).then_some((camera, self.span)),
             );
-            self.stepped = Sight::of(camera).map(|sight| (sight, body_to_scene));
         }
         let was_settled = std::mem::replace(&mut self.was_settled, is_settled);
         failure.map_or(Ok(()), Err)?;
@@ -172,7 +184,7 @@ impl Ground {
     }
 
     /// Makes the streamer and the renderer, or brings them in line with the options.
-    fn prepare(&mut self, options: StreamOptions) -> Result<()> {
+    fn prepare(&mut self, options: StreamOptions, source: &SourceSettings) -> Result<()> {
         if self.streamer.as_ref().is_some_and(|streamer| *streamer.options() == options) {
             return Ok(());
         }
@@ -182,15 +194,26 @@ impl Ground {
         if let Some(streamer) = self.streamer.as_mut().filter(|_| keeps_tiles) {
             return streamer.set_options(options);
         }
-        self.streamer = Some(self.context()?.streamer(self.world()?, options)?);
+        let producer = self.context()?.tile_source(&source.resolve()?)?;
+        self.streamer = Some(Streamer::new(self.world()?.clone(), producer, options)?);
+        self.source = Some(source.clone());
         self.renderer = (DisplayServer::singleton().get_name() != "headless").then(|| Renderer::new(grid, slots));
         Ok(())
     }
 
-    pub fn is_settled(&mut self, camera: Option<Gd<Camera3D>>) -> bool {
+    fn follow_source(&mut self, source: SourceSettings) -> Result<()> {
+        if self.source.as_ref() != Some(&source) {
+            let producer = self.context()?.tile_source(&source.resolve()?)?;
+            self.streamer.iter_mut().for_each(|streamer| streamer.set_producer(producer.clone()));
+            self.source = Some(source);
+        }
+        Ok(())
+    }
+
+    pub fn is_settled(&mut self, camera: Option<Gd<Camera3D>>, options: StreamOptions) -> bool {
         let view = camera.as_ref().and_then(Sight::of).map(|sight| sight.view(&self.body_to_scene()));
-        let is_settled =
-            view.zip(self.streamer.as_ref()).is_some_and(|(view, streamer)| streamer.is_settled_for(&[view]));
+        let streamer = self.streamer.as_ref().filter(|streamer| *streamer.options() == fitted(options));
+        let is_settled = view.zip(streamer).is_some_and(|(view, streamer)| streamer.is_settled_for(&[view]));
         // A caller that is told no will wait for the signal, even if nothing turns out to be missing.
         self.was_settled &= is_settled;
         is_settled
@@ -212,9 +235,7 @@ impl Ground {
 
     /// Upright and facing north, in the scene.
     pub fn pose_at(&self, a: f64, b: f64, above_ground_m: f64) -> Result<DAffine3> {
-        if !above_ground_m.is_finite() {
-            return Err(Error::invalid("above_ground_m", above_ground_m, "finite"));
-        }
+        check_distance("above_ground_m", above_ground_m)?;
         let world = self.world()?;
         let foot = world.shape().foot_of_map(self.map_place(a, b)?)?;
         Ok(rigid(
@@ -280,9 +301,17 @@ impl Ground {
             "requested" => stats.requested as i64,
             "evicted" => stats.evicted as i64,
             "producer" => stats.producer,
+            "archive_hits" => stats.archive.hits as i64,
+            "archive_misses" => stats.archive.misses as i64,
             "error" => self.error.as_ref().map(Error::to_string).unwrap_or_default(),
         }
     }
+}
+
+/// The options, with no more tiles than an atlas holds.
+fn fitted(options: StreamOptions) -> StreamOptions {
+    let atlas_bytes = (atlas_layer_limit() * Tile::bytes(options.select.grid)) as u64;
+    StreamOptions { cache_bytes: options.cache_bytes.min(atlas_bytes), ..options }
 }
 
 /// The body-fixed pose of a Godot node that stands upright and faces north.
@@ -293,12 +322,22 @@ fn standing(shape: &Shape, foot: &Foot, height_m: f64) -> DAffine3 {
 fn body_to_node(world: &World, seat: Seat) -> Result<DAffine3> {
     match seat {
         _ if world.shape().is_plane() => Ok(DAffine3::from_mat3(BODY_TO_GODOT)),
-        Seat::Centre(centre) => Ok(DAffine3::from_mat3_translation(BODY_TO_GODOT, centre)),
+        Seat::Centre(centre) => {
+            check_distance("centre_x_m", centre.x)?;
+            check_distance("centre_y_m", centre.y)?;
+            check_distance("centre_z_m", centre.z)?;
+            Ok(DAffine3::from_mat3_translation(BODY_TO_GODOT, centre))
+        }
         Seat::Surface => {
             let foot = world.shape().foot_of_map(query::site(world)?)?;
             Ok(standing(world.shape(), &foot, query::ground_height(world, &foot)?).inverse())
         }
     }
+}
+
+fn check_distance(field: &str, value_m: f64) -> Result<()> {
+    let error = || Error::invalid(field, format!("{value_m:e}"), format!("finite and within {FARTHEST_M:e}"));
+    (value_m.abs() < FARTHEST_M).then_some(()).ok_or_else(error)
 }
 
 fn describe(patch: &Patch, body_to_scene: &DAffine3) -> VarDictionary {

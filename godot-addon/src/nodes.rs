@@ -1,18 +1,22 @@
 //! `FacettPlanet` and `FacettTerrain`. Extension classes cannot inherit from one another, so one
 //! macro gives both their properties and methods, and `Ground` does the work.
 
-use crate::draw::{Appearance, DebugView};
+use crate::draw::Appearance;
 use crate::ground::{Ground, Seat};
+use crate::source::{ArchiveUse, DEFAULT_ARCHIVE_PATH, Producer, SourceSettings};
 use crate::world::FacettWorld;
+use facett::produce::ArchiveLimits;
 use facett::world::{Description, Preset, ShapeDescription};
 use facett::{Error, Grid, Result, SelectOptions, StreamOptions, World};
 use glam::DVec3;
 use godot::classes::node::ProcessMode;
-use godot::classes::{Camera3D, RenderingServer};
+use godot::classes::{Camera3D, RenderingServer, Viewport};
 use godot::prelude::*;
 
 /// After the scripts that move the camera.
 const PROCESS_PRIORITY: i32 = 1_000_000;
+/// Holds the roots at any `tile_cells`.
+const LEAST_CACHE_MB: u32 = 4;
 
 macro_rules! ground_node {
     ($(#[$doc:meta])* $Node:ident { $($own_fields:tt)* }) => {
@@ -23,8 +27,9 @@ macro_rules! ground_node {
             #[export]
             world: Option<Gd<FacettWorld>>,
             $($own_fields)*
-            #[export]
-            debug_view: DebugView,
+            // Plain integers, because setting a Rust enum to an unknown value panics.
+            #[export(enum = (Off = 0, Wireframe = 1, Level = 2, Morph = 3))]
+            debug_view: i32,
 
             #[export_group(name = "Quality")]
             #[export(range = (4.0, 64.0, or_greater, suffix = "px"))]
@@ -61,17 +66,37 @@ macro_rules! ground_node {
             #[export(range = (1.0, 256.0))]
             #[init(val = StreamOptions::default().uploads_per_frame)]
             uploads_per_frame: u32,
+            /// What makes the tiles. Auto takes a real GPU if there is one.
+            #[export]
+            producer: Producer,
+
+            #[export_group(name = "Archive")]
+            /// Keeps tiles on disk between runs. Auto does so for worlds with an elevation file.
+            #[export]
+            archive: ArchiveUse,
+            #[export]
+            #[init(val = DEFAULT_ARCHIVE_PATH.into())]
+            archive_path: GString,
+            #[export(range = (1.0, 16384.0, or_greater, suffix = "MiB"))]
+            #[init(val = (ArchiveLimits::default().bytes >> 20) as u32)]
+            archive_mb: u32,
+            #[export(range = (1.0, 262144.0, or_greater))]
+            #[init(val = ArchiveLimits::default().tiles as u32)]
+            archive_tiles: u32,
 
             default_world: Option<World>,
             ground: Ground,
+            /// Kept while in the tree, because asking for it is much of a still frame's cost.
+            viewport: Option<Gd<Viewport>>,
             base: Base<Node3D>,
         }
 
         #[godot_api]
         impl INode3D for $Node {
             fn enter_tree(&mut self) {
+                self.viewport = self.base().get_viewport();
                 if let Some(world) = self.base().get_world_3d() {
-                    self.ground.enter(world.get_scenario());
+                    self.ground.enter(self.base().instance_id(), world.get_scenario());
                 }
                 RenderingServer::singleton().connect("frame_pre_draw", &self.base().callable("_before_draw"));
             }
@@ -88,6 +113,7 @@ macro_rules! ground_node {
             }
 
             fn exit_tree(&mut self) {
+                self.viewport = None;
                 RenderingServer::singleton().disconnect("frame_pre_draw", &self.base().callable("_before_draw"));
                 self.ground.exit(self.base().instance_id());
             }
@@ -96,7 +122,7 @@ macro_rules! ground_node {
                 if self.synced(|_| Ok(())).is_none() {
                     return;
                 }
-                if let (Some(frame), Some(viewport)) = (self.ground.frame(), self.base().get_viewport()) {
+                if let (Some(frame), Some(viewport)) = (self.ground.frame(), self.viewport.clone()) {
                     let _reentrant = self.base_mut();
                     frame.follow(&viewport);
                 }
@@ -119,7 +145,7 @@ macro_rules! ground_node {
             /// Stands a node above the ground, upright and facing north. Returns false if it could not.
             #[func]
             fn place(&mut self, node: Option<Gd<Node3D>>, lon: f64, lat: f64, above_ground_m: f64) -> bool {
-                let viewport = self.base().get_viewport();
+                let viewport = self.viewport.clone();
                 let found = self.synced(|ground| {
                     let parts = node.filter(|node| node.is_inside_tree()).zip(viewport).zip(ground.frame());
                     let parts = parts.ok_or_else(|| Error::invalid("the node or the ground", "null or outside the tree", "in the scene tree before `place`"))?;
@@ -158,8 +184,8 @@ macro_rules! ground_node {
 
             #[func]
             fn is_settled(&mut self) -> bool {
-                let camera = self.camera();
-                self.synced(|ground| Ok(ground.is_settled(camera))).unwrap_or(false)
+                let (camera, options) = (self.camera(), self.options());
+                self.synced(|ground| Ok(ground.is_settled(camera, options?))).unwrap_or(false)
             }
 
             #[func]
@@ -178,7 +204,7 @@ macro_rules! ground_node {
 
         impl $Node {
             fn camera(&self) -> Option<Gd<Camera3D>> {
-                self.base().get_viewport()?.get_camera_3d()
+                self.viewport.as_ref()?.get_camera_3d()
             }
 
             fn open_world(&mut self) -> Result<World> {
@@ -192,11 +218,17 @@ macro_rules! ground_node {
             /// Runs `work` on the ground as the properties now describe it, and prints any error.
             fn synced<T>(&mut self, work: impl FnOnce(&mut Ground) -> Result<T>) -> Option<T> {
                 let (node, world, seat) = (self.base().clone(), self.open_world(), self.seat());
-                let result = self.ground.sync(&node, world, seat).and_then(|()| work(&mut self.ground));
+                let result = seat.and_then(|seat| self.ground.sync(&node, world, seat)).and_then(|()| work(&mut self.ground));
                 self.ground.report(result)
             }
 
             fn options(&self) -> Result<StreamOptions> {
+                if !(0..=3).contains(&self.debug_view) {
+                    return Err(Error::invalid("debug_view", self.debug_view, "from 0 to 3"));
+                }
+                if self.cache_mb < LEAST_CACHE_MB {
+                    return Err(Error::invalid("cache_mb", self.cache_mb, format!("at least {LEAST_CACHE_MB}")));
+                }
                 Ok(StreamOptions {
                     select: SelectOptions {
                         grid: Grid::new(self.tile_cells)?,
@@ -213,6 +245,16 @@ macro_rules! ground_node {
                 })
             }
 
+            fn source(&self) -> SourceSettings {
+                SourceSettings {
+                    producer: self.producer,
+                    archive: self.archive,
+                    archive_path: self.archive_path.clone(),
+                    archive_mb: self.archive_mb,
+                    archive_tiles: self.archive_tiles,
+                }
+            }
+
             fn step(&mut self, dt_s: f64) {
                 let Some((camera, world)) = self.camera().zip(self.base().get_world_3d()) else { return };
                 let appearance = Appearance {
@@ -222,8 +264,8 @@ macro_rules! ground_node {
                     layers: self.layers,
                     debug_view: self.debug_view,
                 };
-                let id = self.base().instance_id();
-                let result = self.options().and_then(|options| self.ground.step(id, &camera, options, appearance, dt_s));
+                let (id, source) = (self.base().instance_id(), self.source());
+                let result = self.options().and_then(|options| self.ground.step(id, &camera, options, source, appearance, dt_s));
                 if self.ground.report(result) == Some(true) {
                     // Deferred, because a script that awaits this may free the node.
                     self.base_mut().call_deferred("emit_signal", &["settled".to_variant()]);
@@ -233,20 +275,12 @@ macro_rules! ground_node {
     };
 }
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
-#[godot(via = i64)]
-pub enum Placement {
-    #[default]
-    Surface,
-    Centre,
-}
-
 ground_node! {
     /// A whole body, streamed for the viewport's camera. With no world it shows `earthlike`.
     FacettPlanet {
         /// Surface puts dry ground at the node with +Y up. Centre puts the body's centre there, with +Y north.
-        #[export]
-        placement: Placement,
+        #[export(enum = (Surface = 0, Centre = 1))]
+        placement: i32,
         /// With Centre, moves the centre from the node, in double precision.
         #[export]
         centre_x_m: f64,
@@ -262,10 +296,11 @@ impl FacettPlanet {
         Description::of_preset(Preset::Earthlike)
     }
 
-    fn seat(&self) -> Seat {
+    fn seat(&self) -> Result<Seat> {
         match self.placement {
-            Placement::Surface => Seat::Surface,
-            Placement::Centre => Seat::Centre(DVec3::new(self.centre_x_m, self.centre_y_m, self.centre_z_m)),
+            0 => Ok(Seat::Surface),
+            1 => Ok(Seat::Centre(DVec3::new(self.centre_x_m, self.centre_y_m, self.centre_z_m))),
+            other => Err(Error::invalid("placement", other, "0 (Surface) or 1 (Centre)")),
         }
     }
 }
@@ -282,7 +317,7 @@ impl FacettTerrain {
         description
     }
 
-    fn seat(&self) -> Seat {
-        Seat::Surface
+    fn seat(&self) -> Result<Seat> {
+        Ok(Seat::Surface)
     }
 }

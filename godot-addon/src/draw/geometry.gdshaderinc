@@ -1,5 +1,8 @@
 // Places the shared grid on each patch, and hands the fragment stage its place in the atlas.
 
+// Four steps of 24-bit depth in front of the sky.
+const float FARTHEST_DEPTH = 4.0 / 16777216.0;
+
 // Three texels a patch: tile x, tile y, level + 32 face + 256 quadrant, slot; parent slot; weights.
 uniform highp sampler2D patches : filter_nearest, repeat_disable;
 uniform highp sampler2DArray height_atlas : filter_nearest, repeat_disable;
@@ -65,10 +68,18 @@ void vertex() {
 	VERTEX = body_to_scene * body_position;
 	NORMAL = normalize(body_to_scene * body_up);
 	POSITION = PROJECTION_MATRIX * (VIEW_MATRIX * vec4(VERTEX, 1.0));
-#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
-	// Float depth has room past the far plane, so ground of any distance fits just inside it.
+	// Ground past the far plane is drawn just inside it. Float depth has room to keep it sorted there.
 	if (!IN_SHADOW_PASS && PROJECTION_MATRIX[3][3] == 0.0) {
+#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
 		POSITION.z = max(POSITION.z, 0.01 * PROJECTION_MATRIX[3][2]);
+#else
+		POSITION.z = max(POSITION.z, mix(CLIP_SPACE_FAR, 1.0, FARTHEST_DEPTH) * POSITION.w);
+#endif
+	}
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// The other renderers flatten casters onto the sun's near plane. This one would clip distant hills.
+	if (IN_SHADOW_PASS && PROJECTION_MATRIX[3][3] == 1.0) {
+		POSITION.z = min(POSITION.z, 0.9999);
 	}
 #endif
 }

@@ -12,16 +12,6 @@ use godot::prelude::*;
 /// Stands for a sea or a snow line that a world does not have.
 const OUT_OF_REACH_M: f32 = 1e9;
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
-#[godot(via = i64)]
-pub enum DebugView {
-    #[default]
-    Off,
-    Wireframe,
-    Level,
-    Morph,
-}
-
 pub struct Material {
     material: Gd<ShaderMaterial>,
     world: Option<World>,
@@ -40,6 +30,7 @@ fn shader_code() -> String {
         &constants,
         include_str!("../../../shaders/facett_vertex.glsl"),
         include_str!("geometry.gdshaderinc"),
+        include_str!("colour.gdshaderinc"),
         include_str!("surface.gdshaderinc"),
     ]
     .join("\n")
@@ -69,7 +60,7 @@ impl Material {
         self.material.set_shader_parameter(name, &value.to_variant());
     }
 
-    pub fn set_debug_view(&mut self, view: DebugView) {
+    pub fn set_debug_view(&mut self, view: i32) {
         self.set("debug_view", view);
     }
 

@@ -5,7 +5,6 @@ mod grain;
 mod material;
 
 pub use atlas::atlas_layer_limit;
-pub use material::DebugView;
 
 use atlas::Atlas;
 use facett::tile::patch_indices;
@@ -30,7 +29,8 @@ pub struct Appearance {
     pub is_visible: bool,
     pub casts_shadows: bool,
     pub layers: u32,
-    pub debug_view: DebugView,
+    /// As the surface shader numbers them.
+    pub debug_view: i32,
 }
 
 pub struct Renderer {

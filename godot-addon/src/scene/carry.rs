@@ -1,9 +1,7 @@
-//! Which nodes a shift of the origin moves, and what else they need.
+//! Which nodes a shift of the origin moves.
 
-use super::{SceneFrame, node_of};
-use crate::convert::{exact, rounded};
-use glam::DMat3;
-use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D, Viewport};
+use super::{SHIFT_DISTANCE_M, SceneFrame, node_of};
+use godot::classes::Viewport;
 use godot::prelude::*;
 use std::collections::HashSet;
 
@@ -25,27 +23,17 @@ pub fn top_level_nodes(frame: &SceneFrame, viewport: &Gd<Viewport>, distance_m: 
 }
 
 /// Nodes that stay while their children are carried one by one: the grounds and what holds them, and
-/// plain groups that lie far from a placed or followed node inside them. Carrying such a group would
+/// plain groups that lie far from a placed, carried or followed node inside them. Carrying such a group would
 /// leave that node with a local position too large for single precision.
 fn fixed_nodes(frame: &SceneFrame, viewport: &Gd<Viewport>, distance_m: f64) -> HashSet<InstanceId> {
-    let (grounds, placed): (Vec<InstanceId>, Vec<InstanceId>) = {
-        let state = frame.state();
-        (
-            state.members.keys().copied().collect(),
-            state.poses.iter().filter(|(_, pose)| pose.is_placed).map(|(&id, _)| id).collect(),
-        )
-    };
-    let holders = grounds.iter().filter_map(|&id| node_of(id)).flat_map(ancestors);
-    let mut fixed: HashSet<InstanceId> =
-        holders.map(|node| node.instance_id()).chain(grounds.iter().copied()).collect();
+    let posed: Vec<InstanceId> = frame.state().poses.keys().copied().collect();
+    let mut fixed = holders(frame);
     let followed = frame.followed(viewport).map(|(node, _)| node);
-    for node in placed.into_iter().filter_map(node_of::<Node3D>).chain(followed).filter(|node| node.is_inside_tree()) {
-        let groups =
-            ancestors(node.clone().upcast()).filter(|group| group.get_class() == "Node3D").map(Gd::cast::<Node3D>);
+    for node in posed.into_iter().filter_map(node_of::<Node3D>).chain(followed).filter(|node| node.is_inside_tree()) {
         let is_far = |group: &Gd<Node3D>| {
             f64::from(group.get_global_position().distance_to(node.get_global_position())) > distance_m / 2.0
         };
-        fixed.extend(groups.filter(is_far).map(|group| group.instance_id()));
+        fixed.extend(groups(&node).filter(is_far).map(|group| group.instance_id()));
     }
     fixed
 }
@@ -54,24 +42,33 @@ fn ancestors(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
 }
 
-/// Tells physics at once of the bodies in and under a carried node, and turns their velocities.
-pub fn settle(node: &Gd<Node>, turn: DMat3) {
-    let turned = |velocity: Vector3| rounded(turn * exact(velocity));
-    if let Ok(mut body) = node.clone().try_cast::<CollisionObject3D>() {
-        body.force_update_transform();
-    }
-    if let Ok(mut body) = node.clone().try_cast::<RigidBody3D>() {
-        let (linear, angular) = (body.get_linear_velocity(), body.get_angular_velocity());
-        body.set_linear_velocity(turned(linear));
-        body.set_angular_velocity(turned(angular));
-    } else if let Ok(mut body) = node.clone().try_cast::<CharacterBody3D>() {
-        let velocity = body.get_velocity();
-        body.set_velocity(turned(velocity));
-    }
-    for child in node.get_children().iter_shared() {
-        // Any other child is carried, and settled, in its own right.
-        if child.clone().try_cast::<Node3D>().is_ok_and(|child| !child.is_set_as_top_level()) {
-            settle(&child, turn);
-        }
-    }
+/// The plain groups round a node that shifts have left far behind, outermost first.
+pub fn stranded_groups(frame: &SceneFrame, node: &Gd<Node3D>) -> Vec<Gd<Node3D>> {
+    let is_far = |group: &Gd<Node3D>| f64::from(group.get_global_position().length()) > SHIFT_DISTANCE_M;
+    let holders = holders(frame);
+    let mut stranded: Vec<_> =
+        groups(node).filter(is_far).filter(|group| !holders.contains(&group.instance_id())).collect();
+    stranded.reverse();
+    stranded
+}
+
+/// The grounds and what holds them.
+fn holders(frame: &SceneFrame) -> HashSet<InstanceId> {
+    let grounds = frame.state().grounds.clone();
+    let above = grounds.iter().filter_map(|&id| node_of(id)).flat_map(ancestors).map(|node| node.instance_id());
+    above.chain(grounds.iter().copied()).collect()
+}
+
+fn groups(node: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
+    ancestors(node.clone().upcast()).filter(|group| group.get_class() == "Node3D").map(Gd::cast)
+}
+
+/// The children that move with a node.
+pub fn attached_children(node: &Gd<Node3D>) -> Vec<Gd<Node3D>> {
+    let children = node.get_children();
+    children
+        .iter_shared()
+        .filter_map(|child| child.try_cast::<Node3D>().ok())
+        .filter(|child| !child.is_set_as_top_level())
+        .collect()
 }

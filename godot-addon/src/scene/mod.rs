@@ -3,24 +3,30 @@
 //! *Space* is the scene's frame as it was before any shift. Grounds keep their place in space, in
 //! f64, and a shift only changes how space maps to the scene.
 
+mod bodies;
 mod camera;
 mod carry;
+mod depth;
 mod origin;
 
-pub use camera::{Sight, needs_depth_range};
+pub use camera::Sight;
+pub use depth::{Span, needs_depth_range};
 pub use origin::FacettOrigin;
 
 use crate::convert::{exact, exact_transform, rigid, rounded_transform};
-use camera::DepthRange;
+use depth::DepthRange;
 use facett::Shape;
 use glam::{DAffine3, DQuat, DVec3};
 use godot::classes::{Camera3D, Viewport};
 use godot::prelude::*;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// Single precision holds a quarter of a millimetre this far out.
 pub const SHIFT_DISTANCE_M: f64 = 2000.0;
+
+/// An eye further out than this is a mistake, and following it would cost the scene its precision.
+pub const FARTHEST_M: f64 = 1e18;
 
 /// A ground, as the origin sees it.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,14 +40,15 @@ pub struct Member {
 /// A pose that single precision may not hold. It stands until the node moves by other means.
 #[derive(Clone, Copy)]
 struct ExactPose {
-    written: Transform3D,
+    written: Option<Transform3D>,
     in_space: DAffine3,
-    is_placed: bool,
 }
 
 #[derive(Default)]
 struct State {
     space_to_scene: DAffine3,
+    /// Every ground in the tree, and those of them that have a world.
+    grounds: HashSet<InstanceId>,
     members: HashMap<InstanceId, Member>,
     poses: HashMap<InstanceId, ExactPose>,
     last_placed: Option<InstanceId>,
@@ -76,6 +83,17 @@ impl SceneFrame {
         self.state().space_to_scene
     }
 
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// From now on, shifts leave this node where it is.
+    pub fn enter(&self, ground: InstanceId) {
+        let mut state = self.state();
+        state.grounds.retain(|id| id.lookup_validity());
+        state.grounds.insert(ground);
+    }
+
     pub fn join(&self, ground: InstanceId, member: Member) {
         self.state().members.insert(ground, member);
     }
@@ -85,8 +103,8 @@ impl SceneFrame {
         self.fit_depth_range(ground, None);
     }
 
-    /// Makes a camera reach `reach_m` for this ground, or gives it back its own range.
-    pub fn fit_depth_range(&self, ground: InstanceId, need: Option<(&Gd<Camera3D>, f64)>) {
+    /// Makes a camera cover the span of this ground, or gives it back its own range.
+    pub fn fit_depth_range(&self, ground: InstanceId, need: Option<(&Gd<Camera3D>, Span)>) {
         self.state().depth_range.fit(ground, need);
     }
 
@@ -94,7 +112,7 @@ impl SceneFrame {
     pub fn follow(&self, viewport: &Gd<Viewport>) {
         let Some((followed, distance_m)) = self.followed(viewport) else { return };
         let position = exact(followed.get_global_position());
-        if position.is_finite() && position.length() > distance_m {
+        if position.length() > distance_m && position.length() < FARTHEST_M {
             let position = (self.space_to_scene() * self.pose_in_space(&followed)).translation;
             self.shift(viewport, DAffine3::from_rotation_translation(self.uprighting(position), position), distance_m);
         }
@@ -102,8 +120,10 @@ impl SceneFrame {
 
     /// Puts a node at a pose, exactly, and takes the origin along if it follows that node.
     pub fn place(&self, viewport: &Gd<Viewport>, node: &mut Gd<Node3D>, in_scene: DAffine3, is_upright: bool) {
-        let scale = DAffine3::from_scale(exact(node.get_global_basis().get_scale()));
-        self.set_pose(node, self.space_to_scene().inverse() * in_scene * scale, true);
+        let scale = Some(exact(node.get_global_basis().get_scale())).filter(|scale| scale.is_finite());
+        let scale = DAffine3::from_scale(scale.unwrap_or(DVec3::ONE));
+        self.recall_groups(node);
+        self.set_pose(node, self.space_to_scene().inverse() * in_scene * scale);
         self.state().last_placed = Some(node.instance_id());
         let Some((followed, distance_m)) = self.followed(viewport) else { return };
         if (followed == *node || node.is_ancestor_of(&followed)) && in_scene.translation.length() > distance_m {
@@ -112,6 +132,18 @@ impl SceneFrame {
                 if is_upright { in_scene } else { DAffine3::from_translation(in_scene.translation) },
                 distance_m,
             );
+        }
+    }
+
+    /// Brings far groups round a node back to the origin, so that its local position can be exact.
+    /// What is in them stays where it is.
+    fn recall_groups(&self, node: &Gd<Node3D>) {
+        for mut group in carry::stranded_groups(self, node) {
+            let children = carry::attached_children(&group);
+            let poses: Vec<DAffine3> = children.iter().map(|child| self.pose_in_space(child)).collect();
+            let home = DAffine3::from_scale(exact(group.get_global_basis().get_scale()));
+            self.set_pose(&mut group, self.space_to_scene().inverse() * home);
+            children.into_iter().zip(poses).for_each(|(mut child, pose)| self.set_pose(&mut child, pose));
         }
     }
 
@@ -147,33 +179,40 @@ impl SceneFrame {
         let change = rigid(new_origin).inverse();
         let carried = carry::top_level_nodes(self, viewport, distance_m);
         let poses: Vec<DAffine3> = carried.iter().map(|node| self.pose_in_space(node)).collect();
+        let bodies = bodies::under(&carried);
         let origin = {
             let mut state = self.state();
+            // A node that stays while the origin moves keeps its transform, and not its pose in space.
+            state.poses.values_mut().for_each(|pose| pose.written = None);
             state.space_to_scene = rigid(change * state.space_to_scene);
             state.poses.retain(|id, _| id.lookup_validity());
             state.origin
         };
         for (mut node, pose) in carried.into_iter().zip(poses) {
-            self.set_pose(&mut node, pose, false);
-            carry::settle(&node.upcast(), change.matrix3);
+            self.set_pose(&mut node, pose);
         }
+        bodies.into_iter().for_each(|body| body.settle(change));
         if let Some(mut origin) = origin.and_then(node_of::<Node>) {
             origin.emit_signal("shifted", &[rounded_transform(change).to_variant()]);
         }
     }
 
+    /// A node's own exact pose if it still stands, or else one built on its parent's.
     fn pose_in_space(&self, node: &Gd<Node3D>) -> DAffine3 {
-        let (now, state) = (node.get_global_transform(), self.state());
-        let known = state.poses.get(&node.instance_id()).filter(|pose| pose.written == now);
-        known.map_or_else(|| state.space_to_scene.inverse() * exact_transform(now), |pose| pose.in_space)
+        let now = node.get_global_transform();
+        let known = self.state().poses.get(&node.instance_id()).filter(|pose| pose.written == Some(now)).copied();
+        match (known, node.get_parent_node_3d()) {
+            (Some(pose), _) => pose.in_space,
+            (None, Some(parent)) => self.pose_in_space(&parent) * exact_transform(node.get_transform()),
+            (None, None) => self.space_to_scene().inverse() * exact_transform(now),
+        }
     }
 
-    fn set_pose(&self, node: &mut Gd<Node3D>, in_space: DAffine3, is_placed: bool) {
+    fn set_pose(&self, node: &mut Gd<Node3D>, in_space: DAffine3) {
         node.set_global_transform(rounded_transform(self.space_to_scene() * in_space));
         node.reset_physics_interpolation();
-        let (written, mut state) = (node.get_global_transform(), self.state());
-        let is_placed = is_placed || state.poses.get(&node.instance_id()).is_some_and(|pose| pose.is_placed);
-        state.poses.insert(node.instance_id(), ExactPose { written, in_space, is_placed });
+        let (written, mut state) = (Some(node.get_global_transform()), self.state());
+        state.poses.insert(node.instance_id(), ExactPose { written, in_space });
     }
 }
 

@@ -27,7 +27,9 @@ func test_a_second_start_on_an_elevation_file_reads_its_tiles() -> void:
 	var cold := await visit(EARTH, AUTO, path)
 	check(cold.archive_hits == 0 and cold.archive_misses > 0, "the first start makes its tiles")
 	var warm := await visit(EARTH, AUTO, path)
-	check(warm.archive_hits > 0 and warm.patches == cold.patches, "the second reads the same ground")
+	check(
+		warm.archive_hits > 0 and warm.patches == cold.patches, "the second reads the same ground"
+	)
 	var without := await visit(EARTH, OFF, path)
 	check(without.archive_hits + without.archive_misses == 0, "Off reads nothing")
 	check(DirAccess.remove_absolute(path) == OK, "the archive is under user://")
