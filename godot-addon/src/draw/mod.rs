@@ -8,7 +8,6 @@ mod sky;
 mod sun;
 
 pub use atlas::atlas_layer_limit;
-pub use material::DebugView;
 
 use air::Atmosphere;
 use atlas::Atlas;
@@ -35,7 +34,8 @@ pub struct Appearance {
     pub casts_shadows: bool,
     pub has_atmosphere: bool,
     pub layers: u32,
-    pub debug_view: DebugView,
+    /// As the surface shader numbers them.
+    pub debug_view: i32,
 }
 
 pub struct Renderer {
