@@ -11,12 +11,17 @@ use std::ffi::{CStr, c_char, c_void};
 pub const FACETT_FORMAT_R32_FLOAT: u32 = 0;
 /// Four 16-bit floats a texel.
 pub const FACETT_FORMAT_RGBA16_FLOAT: u32 = 1;
+/// Four bytes a texel, each a share from 0 to 1.
+pub const FACETT_FORMAT_RGBA8_UNORM: u32 = 2;
 
 /// One square image of every tile. Its rows are packed and run along u, and its outer texels lie on
 /// the tile's border. Later versions may add channels, so skip those that you do not know.
 ///
-/// "height": the ground at each mesh vertex, in metres.
-/// "normal": the field's body-fixed unit normal, and in alpha its height, which is the bed under a sea.
+/// "height": the ground at each mesh vertex, in metres. Under water it is the bed.
+/// "normal": the field's body-fixed unit normal, and in alpha the water's depth in metres, which is
+/// negative on land.
+/// "cover": what lies on the ground. See COVER.
+/// "water": the water's level at each mesh vertex, in metres. On dry land it is at or under the ground.
 #[cfg_attr(test, safer_ffi::derive_ReprC)]
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -81,6 +86,7 @@ pub unsafe extern "C" fn facett_channel_info(
             format: match channel.format() {
                 ChannelFormat::R32Float => FACETT_FORMAT_R32_FLOAT,
                 ChannelFormat::Rgba16Float => FACETT_FORMAT_RGBA16_FLOAT,
+                ChannelFormat::Rgba8Unorm => FACETT_FORMAT_RGBA8_UNORM,
             },
             side: channel.side(grid) as u32,
             bytes: channel.bytes(grid) as u32,

@@ -80,9 +80,7 @@ pub struct FacettFrame {
     pub warning: *const c_char,
 }
 
-unsafe impl Growable for FacettFrame {
-    const FIRST_SIZE: usize = std::mem::offset_of!(Self, archive_hits);
-}
+unsafe impl Growable for FacettFrame {}
 
 /// What a `FacettFrame` points to.
 pub(crate) struct FrameStore {

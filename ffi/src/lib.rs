@@ -17,6 +17,8 @@ mod world_info;
 
 mod place;
 mod query;
+mod surface;
+mod world_places;
 
 mod patch;
 mod select;
@@ -34,7 +36,7 @@ mod channel;
 mod lattice_anchor;
 
 /// Goes up when calls or fields are added. None is ever removed or changed.
-pub const FACETT_ABI_VERSION: u32 = 2;
+pub const FACETT_ABI_VERSION: u32 = 1;
 
 /// The FACETT_ABI_VERSION that the library was built with.
 #[unsafe(no_mangle)]

@@ -52,8 +52,11 @@ pub struct FacettPatch {
     /// With `radius_m`, a ball that holds the patch at any morph.
     pub centre: [f64; 3],
     pub radius_m: f64,
-    /// Bounds on the patch's ground: low, then high.
+    /// Bounds on the patch's ground and the water over it: low, then high.
     pub heights_m: [f32; 2],
+    /// Whether water shows on the patch at some morph. See WATER.
+    pub has_water: u32,
+    pub reserved: u32,
 }
 
 unsafe impl Growable for FacettPatch {}
@@ -72,6 +75,8 @@ impl From<&Patch> for FacettPatch {
             centre: patch.centre.into(),
             radius_m: patch.radius_m,
             heights_m: patch.heights_m,
+            has_water: patch.has_water.into(),
+            reserved: 0,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::strided::Strided;
 use crate::world::FacettWorld;
 use facett::query;
 
-/// The height of the smooth field at `count` places, which is the bed under a sea. Each place is two
+/// The height of the smooth field at `count` places, which is the bed under water. Each place is two
 /// doubles, so packed arrays have strides of 16 and 8. Bytes between the heights are left alone.
 /// Runs on this thread, and may read files. A batch is many times faster than single calls.
 #[unsafe(no_mangle)]
@@ -27,7 +27,8 @@ pub unsafe extern "C" fn facett_heights(
     })
 }
 
-/// The height to stand on: that of the finest triangles at the default tile_cells, or of the sea.
+/// The height to stand on: that of the finest triangles at the default tile_cells, which under water are
+/// the bed, or that of a clamped sea.
 /// cbindgen:ptrs-as-arrays=[[place;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_ground_height(

@@ -48,9 +48,7 @@ pub struct FacettStreamerOptions {
     pub reserved_2: u32,
 }
 
-unsafe impl Growable for FacettStreamerOptions {
-    const FIRST_SIZE: usize = std::mem::offset_of!(Self, archive_path);
-}
+unsafe impl Growable for FacettStreamerOptions {}
 
 impl Default for FacettStreamerOptions {
     fn default() -> Self {

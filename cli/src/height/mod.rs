@@ -2,6 +2,7 @@
 
 mod columns;
 mod lines;
+mod measure;
 mod number;
 mod printer;
 mod table;
@@ -10,7 +11,8 @@ use crate::arguments::{Setup, WorldArgument};
 use crate::output;
 use anyhow::{Context as _, Result, anyhow};
 use columns::{Columns, Pair};
-use facett::{World, query};
+use facett::World;
+use measure::Measure;
 use number::{DecimalMark, Number, Readings};
 use printer::Printer;
 use rayon::prelude::*;
@@ -18,9 +20,6 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use table::{Row, Table, quoted};
-
-/// Points that one worker takes at a time.
-const CHUNK: usize = 512;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,6 +34,9 @@ pub struct Arguments {
     /// The decimal mark, for a file whose values leave it open, as 1,234 does
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
+    /// Add the columns water_level_m, which is empty on dry ground, and water_depth_m
+    #[arg(long)]
+    water: bool,
 }
 
 struct Point {
@@ -52,7 +54,8 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let mut table = Table::open(bytes).with_context(name)?;
     let columns = Columns::choose(&table.header.cells, arguments.columns, &setup.world)
         .with_context(|| format!("{}: line {}", name(), table.header.line))?;
-    let mut printer = Printer::new(&table.header, columns, setup.json).with_context(name)?;
+    let measure = if arguments.water { Measure::HeightAndWater } else { Measure::Height };
+    let mut printer = Printer::new(&table.header, columns, measure.names(), setup.json).with_context(name)?;
     let mut locator = Locator {
         world: &setup.world,
         columns,
@@ -66,7 +69,7 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
             break;
         }
         let points = setup.in_pool(|| locator.locate(rows)).with_context(name)?;
-        printer.add(&points, &setup.in_pool(|| heights_m(&setup.world, &points))?).with_context(name)?;
+        printer.add(&points, &setup.in_pool(|| measure.at(&setup.world, &points))?).with_context(name)?;
         printer.flush()?;
     }
     printer.finish()?;
@@ -83,11 +86,6 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
         return Ok(Box::new(file));
     }
     Ok(Box::new(output::progress_bar("Measuring", file.metadata()?.len()).wrap_read(file)))
-}
-
-fn heights_m(world: &World, points: &[Point]) -> facett::Result<Vec<f64>> {
-    let measure = |points: &[Point]| query::heights(world, &points.iter().map(|point| point.place).collect::<Vec<_>>());
-    Ok(points.par_chunks(CHUNK).map(measure).collect::<facett::Result<Vec<_>>>()?.concat())
 }
 
 /// Turns rows into points on a world.

@@ -8,22 +8,22 @@ use anyhow::{Context as _, Result};
 use csv::{ByteRecord, Writer};
 use serde_json::{Map, Value};
 
-const HEIGHT: &str = "height_m";
-
 pub struct Printer {
     json: bool,
     columns: Columns,
     keys: Vec<String>,
+    /// The columns that are added.
+    added: &'static [&'static str],
     /// Held back until a batch is whole, so that a short file with a bad row prints nothing.
     pending: Vec<u8>,
     has_points: bool,
 }
 
 impl Printer {
-    pub fn new(input: &Row, columns: Columns, json: bool) -> Result<Self> {
+    pub fn new(input: &Row, columns: Columns, added: &'static [&'static str], json: bool) -> Result<Self> {
         let mut names: Vec<Vec<u8>> = input.cells.iter().map(<[u8]>::to_vec).collect();
         for index in 0..names.len() {
-            if names[index].eq_ignore_ascii_case(HEIGHT.as_bytes()) {
+            if added.iter().any(|name| names[index].eq_ignore_ascii_case(name.as_bytes())) {
                 let mut name = names[index].clone();
                 while names.contains(&name) {
                     name.splice(..0, *b"input_");
@@ -31,9 +31,9 @@ impl Printer {
                 names[index] = name;
             }
         }
-        names.push(HEIGHT.into());
+        names.extend(added.iter().map(|&name| name.into()));
         let header = ByteRecord::from(names);
-        let mut printer = Self { json, columns, keys: Vec::new(), pending: Vec::new(), has_points: false };
+        let mut printer = Self { json, columns, keys: Vec::new(), added, pending: Vec::new(), has_points: false };
         if json {
             printer.keys = json_keys(&header, columns, input.line)?;
             printer.pending.extend(b"{\"points\":[");
@@ -43,8 +43,9 @@ impl Printer {
         Ok(printer)
     }
 
-    pub fn add(&mut self, points: &[Point], heights_m: &[f64]) -> Result<()> {
-        if self.json { self.add_json(points, heights_m) } else { self.add_csv(points, heights_m) }
+    /// `values` holds each point's added columns in turn.
+    pub fn add(&mut self, points: &[Point], values: &[Option<f64>]) -> Result<()> {
+        if self.json { self.add_json(points, values) } else { self.add_csv(points, values) }
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -58,20 +59,22 @@ impl Printer {
         self.flush()
     }
 
-    fn add_csv(&mut self, points: &[Point], heights_m: &[f64]) -> Result<()> {
+    fn add_csv(&mut self, points: &[Point], values: &[Option<f64>]) -> Result<()> {
         let mut writer = Writer::from_writer(&mut self.pending);
-        for (point, height_m) in points.iter().zip(heights_m) {
+        for (point, values) in points.iter().zip(values.chunks(self.added.len())) {
             for (column, cell) in point.row.cells.iter().enumerate() {
                 let axis = self.columns.axis_of(column);
                 writer.write_field(axis.map_or(cell, |axis| point.position[axis].text.as_bytes()))?;
             }
-            writer.write_record([format!("{:.4}", rounded(*height_m))])?;
+            writer.write_record(
+                values.iter().map(|value| value.map_or_else(String::new, |value| format!("{:.4}", rounded(value)))),
+            )?;
         }
         Ok(writer.flush()?)
     }
 
-    fn add_json(&mut self, points: &[Point], heights_m: &[f64]) -> Result<()> {
-        for (point, &height_m) in points.iter().zip(heights_m) {
+    fn add_json(&mut self, points: &[Point], values: &[Option<f64>]) -> Result<()> {
+        for (point, values) in points.iter().zip(values.chunks(self.added.len())) {
             let mut object = Map::new();
             for (column, (key, cell)) in self.keys.iter().zip(&point.row.cells).enumerate() {
                 let value: Value = match self.columns.axis_of(column) {
@@ -80,7 +83,7 @@ impl Printer {
                 };
                 object.insert(key.clone(), value);
             }
-            object.insert(HEIGHT.into(), rounded(height_m).into());
+            object.extend(self.added.iter().zip(values).map(|(&name, value)| (name.into(), value.map(rounded).into())));
             if std::mem::replace(&mut self.has_points, true) {
                 self.pending.push(b',');
             }

@@ -122,6 +122,9 @@ impl Layer {
                 if size_m.is_none() && coverage.is_some() {
                     return Err(Error::invalid("size_m", "missing", "given with coverage"));
                 }
+                if let Some((above_m, below_m)) = above_m.zip(below_m).filter(|(above_m, below_m)| above_m >= below_m) {
+                    return Err(Error::invalid("below_m", below_m, format!("more than above_m, which is {above_m}")));
+                }
                 let least = super::noise::quantile(1.0 - within("coverage", coverage.unwrap_or(0.5), 0.01..=0.99)?);
                 let size_m = size_m.map(|size_m| within("size_m", size_m, 1.0..=widest_m)).transpose()?;
                 let half_m = within("blend_m", blend_m.unwrap_or(100.0), 0.1..=1e5)? / 2.0;

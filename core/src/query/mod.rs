@@ -2,8 +2,10 @@
 //!
 //! Places are map coordinates: longitude and latitude in degrees, or metres east and north on a plane.
 
+mod places;
 mod site;
 
+pub use places::{Crater, Places, Summit, WaterPlace, places};
 pub use site::site;
 
 use crate::field::{Band, Cover, Samples};

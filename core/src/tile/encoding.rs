@@ -36,9 +36,9 @@ impl Tile {
         }
         let (bounds, channels) = bytes[1..].split_at(BOUNDS_BYTES);
         let heights_m: Vec<f32> = texels(channels, grid, Channel::Height);
-        // Without an early exit, the loop is vectorised.
-        let are_finite = heights_m.iter().fold(true, |all, height_m| all & height_m.is_finite());
         let water_m: Vec<f32> = texels(channels, grid, Channel::Water);
+        // Without an early exit, the loop is vectorised.
+        let are_finite = heights_m.iter().chain(&water_m).fold(true, |all, height_m| all & height_m.is_finite());
         let summary = Summary::new(grid, &heights_m, &water_m, bytes[0] == 1);
         let is_sound = are_finite && bytemuck::bytes_of(&summary.blocks_m) == bounds;
         is_sound.then(|| Self {

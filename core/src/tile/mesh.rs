@@ -66,6 +66,30 @@ pub fn snap_origin(shape: &Shape, eye: DVec3) -> DVec3 {
     snap(eye.clamp_length_max(2.0 * reach_m(shape)), anchor_step_m(shape))
 }
 
+/// One of the two surfaces that a patch has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    Ground,
+    /// At the water's level, with the shape's normal. Where the land is dry it lies under the ground.
+    Water,
+}
+
+impl Sheet {
+    #[inline]
+    fn height_m(self, tile: &Tile, vertex: [usize; 2]) -> f64 {
+        f64::from(if self == Self::Ground { tile.height_m(vertex) } else { tile.water_level_m(vertex) })
+    }
+
+    /// The grid that a vertex is rounded to, which is the same in every tile of its level that has it.
+    #[inline]
+    fn step_m(self, tile: &Tile, vertex: [usize; 2], finest_m: f64) -> f64 {
+        // An anchor lies between the bed and the water, so it is far from both where they are far apart.
+        let depth_m = f64::from(tile.water_level_m(vertex) - tile.height_m(vertex));
+        let apart_m = if self == Self::Ground { depth_m } else { depth_m.abs() };
+        power_of_two_above(finest_m.max(apart_m / f64::from(1 << 22)))
+    }
+}
+
 /// What a host uploads once for a patch. `target` values are those at a morph weight of 0.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -103,7 +127,10 @@ pub struct PatchMesh<'a> {
     pub quadrant: usize,
 }
 
-impl PatchMesh<'_> {
+/// A vertex of a tile, and its foot.
+type Corner<'a> = (&'a Tile, [usize; 2], Foot);
+
+impl<'a> PatchMesh<'a> {
     pub fn vertex_count(grid: Grid) -> usize {
         (grid.patch_cells() + 1).pow(2)
     }
@@ -129,41 +156,45 @@ impl PatchMesh<'_> {
         if self.tile.id.level == 0 { [vertex; 2] } else { morph_sources(self.tile.id, vertex, self.tile.grid) }
     }
 
-    /// A function from a place in the patch to its exact position and its exact morph target.
+    /// A function from a place in the patch to the ground's exact position and its exact morph target.
     pub fn exact(&self) -> impl Fn([usize; 2]) -> [DVec3; 2] {
-        let place = self.placer();
+        let corners = self.corners();
         move |cell| {
-            let [own, low, high] = place(cell);
+            let [own, low, high] = corners(cell).map(|(tile, vertex, foot)| foot.raised(tile.height_m(vertex).into()));
             [own, (low + high) * 0.5]
         }
     }
 
     /// Fills `out`, which has `vertex_count` entries.
-    pub fn write_vertices(&self, anchor: DVec3, out: &mut [Vertex]) {
+    pub fn write_vertices(&self, sheet: Sheet, anchor: DVec3, out: &mut [Vertex]) {
         // An f32 holds 2^24 steps, so a cliff may stand 64 tile sizes from the anchor.
-        let step = |tile: &Tile| power_of_two_above(self.shape.cell_m(tile.id.level, 1 << 18));
-        let (own_step, parent_step) = (step(self.tile), step(self.parent));
-        let place = self.placer();
+        let [own_m, parent_m] = [self.tile, self.parent].map(|tile| self.shape.cell_m(tile.id.level, 1 << 18));
+        let describe = |(tile, vertex, foot): Corner, finest_m: f64| {
+            let position = snap(foot.raised(sheet.height_m(tile, vertex)), sheet.step_m(tile, vertex, finest_m));
+            let (normal, depth_m, cover) = tile.shading(vertex);
+            (position, if sheet == Sheet::Ground { normal } else { foot.up.as_vec3() }, depth_m, cover)
+        };
+        let corners = self.corners();
         for (vertex, cell) in out.iter_mut().zip(self.cells()) {
-            let [own, low, high] = place(cell);
-            let (normal, depth_m, cover) = self.tile.shading(self.tile_vertex(cell));
-            let [a, b] = self.sources(cell).map(|source| self.parent.shading(source));
+            let [own, low, high] = corners(cell);
+            let (position, normal, depth_m, cover) = describe(own, own_m);
+            let (a, b) = (describe(low, parent_m), describe(high, parent_m));
             *vertex = Vertex {
-                position: (snap(own, own_step) - anchor).as_vec3().into(),
-                target_position: ((snap(low, parent_step) + snap(high, parent_step)) * 0.5 - anchor).as_vec3().into(),
+                position: (position - anchor).as_vec3().into(),
+                target_position: ((a.0 + b.0) * 0.5 - anchor).as_vec3().into(),
                 normal: normal.into(),
-                target_normal: ((a.0 + b.0) * 0.5).into(),
+                target_normal: ((a.1 + b.1) * 0.5).into(),
                 depth_m,
-                target_depth_m: (a.1 + b.1) * 0.5,
+                target_depth_m: (a.2 + b.2) * 0.5,
                 cover,
-                target_cover: std::array::from_fn(|k| a.2[k].midpoint(b.2[k])),
+                target_cover: std::array::from_fn(|k| a.3[k].midpoint(b.3[k])),
                 cell: cell.map(|index| index as u16),
             };
         }
     }
 
-    /// A function from a place in the patch to its position and those of its two sources.
-    fn placer(&self) -> impl Fn([usize; 2]) -> [DVec3; 3] {
+    /// A function from a place in the patch to its own vertex and its two sources.
+    fn corners(&self) -> impl Fn([usize; 2]) -> [Corner<'a>; 3] {
         let (id, grid) = (self.tile.id, self.tile.grid);
         let first = self.tile_vertex([0, 0]);
         let unwarped: Vec<DVec3> = (0..=grid.patch_cells())
@@ -178,12 +209,10 @@ impl PatchMesh<'_> {
         };
         let (first_source, spread) = (self.sources([0, 0])[0], if id.level == 0 { 1 } else { 2 });
         move |cell| {
-            let own = foot(cell).raised(self.tile.height_m(self.tile_vertex(cell)).into());
             let [low, high] = self.sources(cell).map(|source| {
-                let under = [0, 1].map(|axis| (source[axis] - first_source[axis]) * spread);
-                foot(under).raised(self.parent.height_m(source).into())
+                (self.parent, source, foot([0, 1].map(|axis| (source[axis] - first_source[axis]) * spread)))
             });
-            [own, low, high]
+            [(self.tile, self.tile_vertex(cell), foot(cell)), low, high]
         }
     }
 }

@@ -9,7 +9,9 @@ mod mesh;
 mod summary;
 
 pub use anchored::LatticeAnchor;
-pub use mesh::{FULL_WEIGHT, PatchMesh, Vertex, morph_sources, morph_weight, patch_indices, snap_origin, tile_anchor};
+pub use mesh::{
+    FULL_WEIGHT, PatchMesh, Sheet, Vertex, morph_sources, morph_weight, patch_indices, snap_origin, tile_anchor,
+};
 pub use summary::{DETAIL_FLOOR_M, Summary};
 
 use crate::field::{Band, NO_WATER_M, Samples};
