@@ -154,8 +154,8 @@ impl Atmosphere {
         self.set("facett_air_has_sun_shadows", matches!(setting.sun, Sun::Shining(light) if light.casts_shadows));
         self.set("facett_air_scene_ambient", if is_bare && has_air { 0.0 } else { 1.0 });
         self.sky.material.set_shader_parameter("sun_radius", &(0.5 * diameter_deg.to_radians()).to_variant());
-        // Without air, an Environment's own sky is left alone.
-        self.sky.show(is_visible && (has_air || is_bare), layers);
+        // Without air, the sky is only the sun's disc.
+        self.sky.show(is_visible && has_atmosphere, layers);
         self.space.show(is_visible && is_bare && !setting.is_see_through, layers);
     }
 

@@ -114,7 +114,7 @@ func test_an_airless_world_has_none() -> void:
 	var planet := _add_airy_planet(2.0, 20.0, "moonlike")
 	var image := await settled_picture(planet)
 	planet.atmosphere_enabled = false
-	check_picture(image, difference(await picture(), image) == 0.0, "the switch does nothing")
+	check_picture(image, difference(await picture(), image) == 0.0, "there is no sky or haze")
 
 
 func test_the_sky_stays_behind_meshes_in_either_projection() -> void:

@@ -4,6 +4,13 @@ extends "res://support/harness.gd"
 const BACKGROUND := Color.MAGENTA
 
 
+## The sky would hide the background, so a ground starts without its atmosphere.
+func add(node: Node, parent: Node = scene) -> Node:
+	if node is FacettPlanet or node is FacettTerrain:
+		node.set("atmosphere_enabled", false)
+	return super(node, parent)
+
+
 ## A sun that stands `elevation_deg` above the horizon, behind a camera that faces -Z.
 func add_light(elevation_deg := 40.0) -> DirectionalLight3D:
 	var surroundings: WorldEnvironment = add(WorldEnvironment.new())
