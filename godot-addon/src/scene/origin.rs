@@ -62,8 +62,8 @@ impl FacettOrigin {
     }
 
     /// The inverse of `to_unshifted`.
-    #[func]
-    fn from_unshifted(&self, x: f64, y: f64, z: f64) -> Vector3 {
+    #[func(rename = from_unshifted)]
+    fn to_shifted(&self, x: f64, y: f64, z: f64) -> Vector3 {
         rounded(self.space_to_scene().transform_point3(DVec3::new(x, y, z)))
     }
 }
