@@ -1,14 +1,15 @@
 //! What `FacettPlanet` and `FacettTerrain` both are: a world, streamed for a camera and drawn.
 
 use crate::convert::{BODY_TO_GODOT, exact, exact_transform, rigid, rounded};
-use crate::draw::{Appearance, Renderer, atlas_layer_limit};
+use crate::draw::{Appearance, Finish, Renderer, atlas_layer_limit};
 use crate::scene::{FARTHEST_M, Member, SceneFrame, Sight, Span, needs_depth_range};
 use crate::source::SourceSettings;
+use facett::context::Preparation;
 use facett::geo::Foot;
 use facett::tile::Tile;
 use facett::{Context, Error, Patch, Result, Selector, Shape, StreamOptions, Streamer, World, query};
 use glam::{DAffine3, DVec3};
-use godot::classes::{Camera3D, DisplayServer};
+use godot::classes::{Camera3D, DisplayServer, ShaderMaterial};
 use godot::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
@@ -37,6 +38,7 @@ pub struct Ground {
     /// What the streamer's producer was made from.
     source: Option<SourceSettings>,
     selector: Option<Selector>,
+    preparation: Option<Preparation>,
     context: Option<Arc<Context>>,
     renderer: Option<Renderer>,
     frame: Option<SceneFrame>,
@@ -83,6 +85,24 @@ impl Ground {
             .ok()
     }
 
+    /// Finding the site needs a wet world's rivers, so a frame lets the workers make them first.
+    pub fn is_preparing(&mut self, world: &World) -> bool {
+        if world.field().is_prepared() {
+            self.preparation = None;
+        } else if !self.preparation.as_ref().is_some_and(|preparation| preparation.world().is(world)) {
+            self.preparation = self.context().ok().map(|context| context.prepare(world));
+        }
+        self.preparation.as_ref().is_some_and(|preparation| !preparation.is_over())
+    }
+
+    pub fn set_finish(&mut self, finish: Finish) -> Result<()> {
+        self.renderer.as_mut().map_or(Ok(()), |renderer| renderer.set_finish(finish))
+    }
+
+    pub fn material(&self) -> Option<Gd<ShaderMaterial>> {
+        self.renderer.as_ref().map(Renderer::ground_material)
+    }
+
     /// Follows the node's world and place. A world that does not open leaves nothing to draw.
     pub fn sync(&mut self, node: &Gd<Node3D>, world: Result<World>, seat: Seat) -> Result<()> {
         let world = world.inspect_err(|_| {
@@ -118,13 +138,13 @@ impl Ground {
             && self.world.as_ref().is_some_and(|world| !world.shape().is_plane())
     }
 
-    fn world(&self) -> Result<&World> {
+    pub fn world(&self) -> Result<&World> {
         self.world
             .as_ref()
             .ok_or_else(|| self.error.clone().unwrap_or(Error::invalid("world", "not open", "one that opens")))
     }
 
-    fn body_to_scene(&self) -> DAffine3 {
+    pub fn body_to_scene(&self) -> DAffine3 {
         self.frame.as_ref().map(SceneFrame::space_to_scene).unwrap_or_default() * self.body_to_space
     }
 
@@ -221,7 +241,7 @@ impl Ground {
     }
 
     /// Godot's z runs south.
-    fn map_place(&self, a: f64, b: f64) -> Result<[f64; 2]> {
+    pub fn map_place(&self, a: f64, b: f64) -> Result<[f64; 2]> {
         Ok(if self.world()?.shape().is_plane() { [a, -b] } else { [a, b] })
     }
 
@@ -240,7 +260,7 @@ impl Ground {
         let world = self.world()?;
         let foot = world.shape().foot_of_map(self.map_place(a, b)?)?;
         Ok(rigid(
-            self.body_to_scene() * standing(world.shape(), &foot, query::ground_height(world, &foot)? + above_ground_m),
+            self.body_to_scene() * standing(world.shape(), &foot, query::top_height(world, &foot)? + above_ground_m),
         ))
     }
 
@@ -257,7 +277,7 @@ impl Ground {
             vdict! { "lon" => a, "lat" => b }
         };
         place.set("height_m", height_m);
-        place.set("above_ground_m", height_m - query::ground_height(world, &foot)?);
+        place.set("above_ground_m", height_m - query::top_height(world, &foot)?);
         place.set("up", rounded(body_to_scene.transform_vector3(foot.up).normalize()));
         Ok(place)
     }
@@ -301,6 +321,7 @@ impl Ground {
             "selections" => stats.selections as i64,
             "requested" => stats.requested as i64,
             "evicted" => stats.evicted as i64,
+            "drawn_divergence_m" => self.world.as_ref().map_or(0.0, World::drawn_divergence_m),
             "producer" => stats.producer,
             "archive_hits" => stats.archive.hits as i64,
             "archive_misses" => stats.archive.misses as i64,

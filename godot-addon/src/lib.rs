@@ -1,7 +1,9 @@
 //! The Godot addon. It converts and forwards; every decision about terrain is the core's.
 
+mod answers;
 mod convert;
 mod draw;
+mod geology;
 mod ground;
 mod nodes;
 mod scene;

@@ -1,7 +1,8 @@
 //! `FacettPlanet` and `FacettTerrain`. Extension classes cannot inherit from one another, so one
 //! macro gives both their properties and methods, and `Ground` does the work.
 
-use crate::draw::Appearance;
+use crate::answers;
+use crate::draw::{Appearance, FacettTextureSet, Finish};
 use crate::ground::{Ground, Seat};
 use crate::source::{ArchiveUse, DEFAULT_ARCHIVE_PATH, Producer, SourceSettings};
 use crate::world::FacettWorld;
@@ -10,7 +11,7 @@ use facett::world::{Description, Preset, ShapeDescription};
 use facett::{Error, Grid, Result, SelectOptions, StreamOptions, World};
 use glam::DVec3;
 use godot::classes::node::ProcessMode;
-use godot::classes::{Camera3D, RenderingServer, Viewport};
+use godot::classes::{Camera3D, RenderingServer, ShaderMaterial, Viewport};
 use godot::prelude::*;
 
 /// After the scripts that move the camera.
@@ -46,6 +47,12 @@ macro_rules! ground_node {
             #[export]
             #[init(val = true)]
             atmosphere_enabled: bool,
+            /// Each takes the place of one deposit's own colour.
+            #[export]
+            texture_sets: Array<Option<Gd<FacettTextureSet>>>,
+            /// A shader of your own for the ground, built on `facett.gdshaderinc`.
+            #[export]
+            material: Option<Gd<ShaderMaterial>>,
             #[export]
             #[init(val = true)]
             cast_shadows: bool,
@@ -122,7 +129,8 @@ macro_rules! ground_node {
             }
 
             fn process(&mut self, delta: f64) {
-                if self.synced(|_| Ok(())).is_none() {
+                let world = self.open_world();
+                if world.is_ok_and(|world| self.ground.is_preparing(&world)) || self.synced(|_| Ok(())).is_none() {
                     return;
                 }
                 if let (Some(frame), Some(viewport)) = (self.ground.frame(), self.viewport.clone()) {
@@ -143,6 +151,24 @@ macro_rules! ground_node {
             #[func]
             fn height_at(&mut self, lon: f64, lat: f64) -> f64 {
                 self.synced(|ground| ground.height_at(lon, lat)).unwrap_or(f64::NAN)
+            }
+
+            /// The `height_m`, `normal`, `water_level_m` (NAN on dry ground), `water_depth_m` and cover of a place.
+            #[func]
+            fn surface_at(&mut self, lon: f64, lat: f64) -> VarDictionary {
+                self.synced(|ground| answers::surface(ground, lon, lat)).unwrap_or_default()
+            }
+
+            /// Those of `summit`, `largest_river_mouth`, `largest_lake` and `deepest_crater` that the world has.
+            #[func]
+            fn get_places(&mut self) -> VarDictionary {
+                self.synced(|ground| answers::places(ground)).unwrap_or_default()
+            }
+
+            /// The copy of `material` that is being drawn with, to set your own uniforms on. Null before the first frame.
+            #[func]
+            fn get_ground_material(&self) -> Option<Gd<ShaderMaterial>> {
+                self.ground.material()
             }
 
             /// Stands a node above the ground, upright and facing north. Returns false if it could not.
@@ -270,6 +296,8 @@ macro_rules! ground_node {
                 };
                 let (id, source) = (self.base().instance_id(), self.source());
                 let result = self.options().and_then(|options| self.ground.step(id, &camera, options, source, appearance, dt_s));
+                let finish = Finish::new(self.material.clone(), &self.texture_sets);
+                let result = self.ground.set_finish(finish).and(result);
                 if self.ground.report(result) == Some(true) {
                     // Deferred, because a script that awaits this may free the node.
                     self.base_mut().call_deferred("emit_signal", &["settled".to_variant()]);

@@ -1,12 +1,31 @@
 //! `FacettWorld`, the resource that names a world.
 
-use facett::world::TERRAIN_VERSION;
+use crate::geology::{FacettFacts, FacettLayer};
+use facett::world::{Description, TERRAIN_VERSION};
 use facett::{Error, OpenOptions, World};
 use godot::classes::{IResource, ProjectSettings, Resource};
 use godot::prelude::*;
 use std::sync::Mutex;
 
 static OPEN_ERROR: Mutex<String> = Mutex::new(String::new());
+
+/// What the resource's parts say now. Comparing these notices an edit to any of them.
+#[derive(Clone, PartialEq)]
+struct Amendments {
+    facts: Option<facett::world::FactsDescription>,
+    layers: Vec<facett::field::Layer>,
+    cosmetic_roughness_m: f64,
+}
+
+impl Amendments {
+    fn apply(&self, description: &mut Description) {
+        description.facts = self.facts.unwrap_or(description.facts);
+        description.layers.extend(&self.layers);
+        if self.cosmetic_roughness_m != 0.0 {
+            description.cosmetic_roughness_m = Some(self.cosmetic_roughness_m);
+        }
+    }
+}
 
 /// A planet or a region: a preset's name, a world file or an elevation file.
 #[derive(GodotClass)]
@@ -28,10 +47,19 @@ pub struct FacettWorld {
     #[export]
     #[var(set = set_spacing_m)]
     spacing_m: f64,
+    /// Takes the place of the world's own facts, unless it is empty.
+    #[export]
+    facts: Option<Gd<FacettFacts>>,
+    /// Stacked on the ground in order, after any of the world's own.
+    #[export]
+    layers: Array<Option<Gd<FacettLayer>>>,
+    /// Adds roughness that is drawn and not felt, up to this much.
+    #[export(range = (0.0, 1.25, 0.01, suffix = "m"))]
+    cosmetic_roughness_m: f64,
     /// The terrain version that the resource was made with. Godot saves it once it is not 0.
     #[export(storage)]
     terrain_version: u32,
-    opened: Option<Result<World, Error>>,
+    opened: Option<(Amendments, Result<World, Error>)>,
     base: Base<Resource>,
 }
 
@@ -43,6 +71,9 @@ impl IResource for FacettWorld {
             seed: -1,
             height_range_m: Vector2::ZERO,
             spacing_m: 0.0,
+            facts: None,
+            layers: Array::new(),
+            cosmetic_roughness_m: 0.0,
             terrain_version: 0,
             opened: None,
             base,
@@ -108,10 +139,14 @@ impl FacettWorld {
 impl FacettWorld {
     /// Opens on first use, so that loading a scene's properties one by one opens it once.
     pub fn world(&mut self) -> Result<World, Error> {
-        if self.opened.is_none() {
-            self.opened = Some(self.load());
-        }
-        self.opened.clone().unwrap_or(Err(Error::Cancelled))
+        let amendments = Amendments {
+            facts: self.facts.as_ref().map(|facts| facts.bind().description()),
+            layers: self.layers.iter_shared().flatten().map(|layer| layer.bind().layer()).collect(),
+            cosmetic_roughness_m: self.cosmetic_roughness_m,
+        };
+        let kept = self.opened.take().filter(|(old, _)| *old == amendments).map(|(_, world)| world);
+        let world = kept.unwrap_or_else(|| self.load(&amendments));
+        self.opened.insert((amendments, world)).1.clone()
     }
 
     fn reopen(&mut self) {
@@ -121,14 +156,18 @@ impl FacettWorld {
         self.base_mut().emit_changed();
     }
 
-    fn load(&self) -> Result<World, Error> {
+    fn load(&self, amendments: &Amendments) -> Result<World, Error> {
         let range = self.height_range_m;
         let options = OpenOptions {
             seed: self.seed.try_into().ok(),
             height_range_m: (range != Vector2::ZERO).then_some([range.x.into(), range.y.into()]),
             spacing_m: (self.spacing_m != 0.0).then_some(self.spacing_m),
         };
-        let world = facett::open_world(ProjectSettings::singleton().globalize_path(&self.source).to_string(), options)?;
+        let world = facett::context::open_amended(
+            ProjectSettings::singleton().globalize_path(&self.source).to_string(),
+            options,
+            |description| amendments.apply(description),
+        )?;
         if let Some(notice) = world.notice().or(world.notice_for(self.terrain_version.max(1))) {
             godot_warn!("facett: {}: {notice}", self.source);
         }

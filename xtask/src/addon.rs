@@ -12,6 +12,7 @@ pub fn build() -> Result<PathBuf> {
     run(&mut cargo(&["build", "--release", "--package", "facett-godot"]))?;
     let (addon, library) = (root().join("godot-addon").join(FOLDER), format!("{DLL_PREFIX}facett_godot{DLL_SUFFIX}"));
     copy(&target_dir().join("release").join(&library), &addon.join(format!("bin/{OS}-{ARCH}/{library}")))?;
+    copy(&root().join("shaders/facett_vertex.glsl"), &addon.join("shaders/vertex.gdshaderinc"))?;
     for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
         copy(&root().join(licence), &addon.join(licence))?;
     }

@@ -35,6 +35,11 @@ enum Task {
         #[arg(long)]
         json: bool,
     },
+    /// Renders the pictures of docs/gallery.md in Godot
+    Gallery {
+        /// A regular expression for the pictures' names
+        only: Option<String>,
+    },
     /// Builds godot-addon/addons/facett/, ready to copy into a project
     Addon,
 }
@@ -44,6 +49,7 @@ fn main() -> ExitCode {
         Task::Demo { screenshots, renderer } => demo(screenshots, &renderer),
         Task::Test { godot } => suite::run_all(godot.as_deref()),
         Task::Bench { json } => bench(json),
+        Task::Gallery { only } => gallery(only),
         Task::Addon => addon::build().map(|folder| println!("{}", folder.display())),
     };
     outcome.map_or_else(
@@ -65,6 +71,14 @@ fn demo(screenshots: bool, renderer: &str) -> Result<()> {
     let folder = target_dir().join("demo");
     std::fs::create_dir_all(&folder)?;
     shell::run_within(command.args(["--", "--screenshots"]).arg(folder), Duration::from_secs(1800))
+}
+
+fn gallery(only: Option<String>) -> Result<()> {
+    let (godot, project) = (Godot::find()?, root().join("samples/godot"));
+    addon::install_in(&project)?;
+    let mut command = godot.drawing(&project, "forward_plus")?;
+    command.args(["--script", "gallery.gd", "--"]).arg(root().join("docs/gallery")).args(only);
+    shell::run_within(&mut command, Duration::from_secs(1800))
 }
 
 fn bench(json: bool) -> Result<()> {

@@ -1,14 +1,16 @@
 //! What worlds share: the worker pool, the GPU and the archives.
 
 mod archives;
+mod preparation;
 mod producers;
 mod selector;
 mod source;
 
 pub use archives::TileSource;
+pub use preparation::Preparation;
 pub use producers::ProducerKind;
 pub use selector::Selector;
-pub use source::{OpenOptions, open_world};
+pub use source::{OpenOptions, open_amended, open_world};
 
 use crate::Result;
 use crate::error::check_range;
@@ -58,6 +60,11 @@ impl Context {
     /// A streamer whose tiles the CPU makes.
     pub fn streamer(&self, world: &World, options: StreamOptions) -> Result<Streamer> {
         Streamer::new(world.clone(), self.pool.clone(), options)
+    }
+
+    /// Starts on a world's drainage graph, for a host whose first query must not wait for it.
+    pub fn prepare(&self, world: &World) -> Preparation {
+        Preparation::start(&self.pool, world.clone())
     }
 
     pub fn selector(&self, world: &World) -> Selector {

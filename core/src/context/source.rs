@@ -15,6 +15,15 @@ pub struct OpenOptions {
 
 /// A world needs no workers, so any thread can open one without a context.
 pub fn open_world(source: impl AsRef<Path>, options: OpenOptions) -> Result<World> {
+    open_amended(source, options, |_| {})
+}
+
+/// `open_world`, with any further change to what the source says.
+pub fn open_amended(
+    source: impl AsRef<Path>,
+    options: OpenOptions,
+    amend: impl FnOnce(&mut Description),
+) -> Result<World> {
     let path = source.as_ref();
     let is_world_file = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("facett"));
     let mut description = match path.to_str().and_then(Preset::named) {
@@ -33,6 +42,7 @@ pub fn open_world(source: impl AsRef<Path>, options: OpenOptions) -> Result<Worl
     } else if options.height_range_m.is_some() || options.spacing_m.is_some() {
         return Err(Error::invalid("a height range or spacing", "given", "left out for a world with no heightmap"));
     }
+    amend(&mut description);
     World::new(description).map_err(|error| match error {
         Error::Invalid { .. } if is_world_file => Error::malformed(path, error),
         other => other,

@@ -50,6 +50,16 @@ fn layer(channel: Channel, grid: Grid, bytes: &[u8]) -> Gd<Image> {
     let format = match channel.format() {
         ChannelFormat::R32Float => Format::RF,
         ChannelFormat::Rgba16Float => Format::RGBAH,
+        ChannelFormat::Rgba8Unorm => Format::RGBA8,
     };
     image(channel.side(grid), channel.side(grid), format, bytes)
+}
+
+pub fn uniform_name(channel: Channel) -> &'static str {
+    match channel {
+        Channel::Height => "facett_height_atlas",
+        Channel::Normal => "facett_normal_atlas",
+        Channel::Cover => "facett_cover_atlas",
+        Channel::Water => "facett_water_atlas",
+    }
 }

@@ -7,10 +7,11 @@ use godot::classes::image::Format;
 use godot::prelude::*;
 
 const SIDE: usize = 32;
-pub const OCTAVES: usize = 21;
+/// `grain.gdshaderinc` has the same three numbers.
+const OCTAVES: usize = 16;
 /// A texel of the finest octave, and the step from each octave to the next.
-pub const FINEST_M: f64 = 0.003;
-pub const RATIO: f64 = 3.0;
+const FINEST_M: f64 = 0.003;
+const RATIO: f64 = 3.0;
 
 pub fn texture() -> Gd<ImageTexture3D> {
     let mut dice = facett::field::Dice(0);
@@ -37,17 +38,11 @@ pub fn turn() -> DMat3 {
 
 /// For each octave, where the scene's origin falls in the block, and the block's repeats a metre.
 pub fn placements(origin: DVec3) -> PackedVector4Array {
-    let turned = turn() * origin;
-    let placement = |octave: usize| {
-        // Rounded first, so that the shader's product continues this one.
-        let per_m = (1.0 / (FINEST_M * RATIO.powi(octave as i32) * SIDE as f64)) as f32;
-        let place = (turned * f64::from(per_m) + 0.37 * octave as f64).fract_gl().as_vec3();
-        Vector4::new(place.x, place.y, place.z, per_m)
-    };
-    (0..OCTAVES).map(placement).collect()
+    let per_m = |octave: usize| (1.0 / (FINEST_M * RATIO.powi(octave as i32) * SIDE as f64)) as f32;
+    (0..OCTAVES).map(|octave| placement(turn() * origin, per_m(octave), 0.37 * octave as f64)).collect()
 }
 
-/// The octave with about a dozen texels to a radius.
-pub fn broadest_octave(radius_m: f64) -> i32 {
-    (radius_m / 12.0 / FINEST_M).log(RATIO).round() as i32
+/// `per_m` is the shader's own f32, so that its product continues this one.
+pub fn placement(origin: DVec3, per_m: f32, shift: f64) -> Vector4 {
+    Vector4::from_array((origin * f64::from(per_m) + shift).fract_gl().as_vec3().extend(per_m).into())
 }

@@ -1,71 +1,126 @@
-//! The terrain's shader and its uniforms.
+//! The materials of the ground and the water, and their uniforms.
 
 use super::atlas::Atlas;
-use super::{PATCH_ROW_TEXELS, grain};
+use super::textures::{FacettTextureSet, Textures};
+use super::{grain, shaders};
 use crate::convert::rounded_basis;
 use facett::tile::LatticeAnchor;
-use facett::{Frame, Grid, World};
+use facett::{Frame, Grid, Result, World};
 use glam::{DAffine3, DVec3, IVec3};
 use godot::classes::{ImageTexture, Shader, ShaderMaterial};
 use godot::prelude::*;
+use std::collections::HashMap;
 
-/// Stands for a sea or a snow line that a world does not have.
-const OUT_OF_REACH_M: f32 = 1e9;
+/// After the sky, and before the user's own transparent things.
+const WATER_PRIORITY: i32 = -100;
+
+/// What the user has put in place of the ground's own look.
+#[derive(Clone, Default, PartialEq)]
+pub struct Finish {
+    material: Option<(Gd<ShaderMaterial>, Gd<Shader>)>,
+    textures: Textures,
+}
+
+impl Finish {
+    pub fn new(material: Option<Gd<ShaderMaterial>>, sets: &Array<Option<Gd<FacettTextureSet>>>) -> Self {
+        Self {
+            material: material.and_then(|material| Some((material.clone(), material.get_shader()?))),
+            textures: Textures::new(sets),
+        }
+    }
+}
 
 pub struct Material {
-    material: Gd<ShaderMaterial>,
+    /// Our own, even for a user's shader, so that no generated data is saved with the user's scene.
+    ground: Gd<ShaderMaterial>,
+    water: Gd<ShaderMaterial>,
+    /// Every uniform so far, for a shader that comes later.
+    uniforms: HashMap<&'static str, (StringName, Variant)>,
+    finish: Finish,
+    failure: Result<()>,
     world: Option<World>,
     body_to_scene: Option<DAffine3>,
 }
 
-fn shader_code() -> String {
-    let constants = format!(
-        "const int PATCH_ROW_TEXELS = {PATCH_ROW_TEXELS};\n#define GRAIN_OCTAVES {}\nconst float FINEST_GRAIN_M = {:?};\nconst float GRAIN_RATIO = {:?};",
-        grain::OCTAVES,
-        grain::FINEST_M,
-        grain::RATIO
-    );
-    [
-        "shader_type spatial;\nrender_mode world_vertex_coords, diffuse_lambert;",
-        &constants,
-        include_str!("../../../shaders/facett_vertex.glsl"),
-        include_str!("geometry.gdshaderinc"),
-        include_str!("colour.gdshaderinc"),
-        include_str!("surface.gdshaderinc"),
-    ]
-    .join("\n")
-}
-
 impl Material {
     pub fn new(grid: Grid, atlas: &Atlas, patches: &Gd<ImageTexture>) -> Self {
-        let mut shader = Shader::new_gd();
-        shader.set_code(&shader_code());
-        let mut material = Self { material: ShaderMaterial::new_gd(), world: None, body_to_scene: None };
-        material.material.set_shader(&shader);
-        material.set("patches", patches.clone());
-        material.set("tile_cells", grid.tile_cells() as i32);
-        material.set("grain", grain::texture());
-        material.set("grain_turn", rounded_basis(grain::turn()));
+        let [ground, mut water] = ["ground.gdshader", "water.gdshader"].map(|name| {
+            let mut material = ShaderMaterial::new_gd();
+            material.set_shader(&shaders::built_in(name));
+            material
+        });
+        water.set_render_priority(WATER_PRIORITY);
+        let mut material = Self {
+            ground,
+            water,
+            uniforms: HashMap::new(),
+            finish: Finish::default(),
+            failure: Ok(()),
+            world: None,
+            body_to_scene: None,
+        };
+        material.set("facett_patches", patches.clone());
+        material.set("facett_tile_cells", grid.tile_cells() as i32);
+        material.set("facett_grain", grain::texture());
+        material.set("facett_grain_turn", rounded_basis(grain::turn()));
         for (channel, texture) in &atlas.textures {
-            material.set(&format!("{}_atlas", channel.name()), texture.clone());
+            material.set(super::atlas::uniform_name(*channel), texture.clone());
         }
         material
     }
 
-    pub fn resource(&self) -> &Gd<ShaderMaterial> {
-        &self.material
+    pub fn ground(&self) -> &Gd<ShaderMaterial> {
+        &self.ground
     }
 
-    fn set(&mut self, name: &str, value: impl ToGodot) {
-        self.material.set_shader_parameter(name, &value.to_variant());
+    pub fn water(&self) -> &Gd<ShaderMaterial> {
+        &self.water
     }
 
-    pub fn set_debug_view(&mut self, view: i32) {
-        self.set("debug_view", view);
+    pub fn resources(&self) -> [Gd<ShaderMaterial>; 2] {
+        [self.ground.clone(), self.water.clone()]
     }
 
-    pub fn set_first_caster(&mut self, index: usize) {
-        self.set("first_caster", index as i32);
+    pub fn set(&mut self, name: &'static str, value: impl ToGodot) {
+        let (name, kept) = self.uniforms.entry(name).or_insert_with(|| (name.into(), Variant::nil()));
+        *kept = value.to_variant();
+        self.ground.set_shader_parameter(&*name, kept);
+        self.water.set_shader_parameter(&*name, kept);
+    }
+
+    pub fn set_finish(&mut self, finish: Finish) -> Result<()> {
+        if finish.material != self.finish.material {
+            self.set_shader(finish.material.as_ref());
+        }
+        if finish.textures != self.finish.textures {
+            if !finish.textures.has_images_of(&self.finish.textures) {
+                self.failure = finish.textures.array().map(|(array, layers)| {
+                    self.set("facett_textures", (array.get_layers() > 0).then_some(array));
+                    self.set("facett_texture_layers", layers);
+                });
+            }
+            self.finish.textures = finish.textures;
+            self.place_textures();
+        }
+        self.finish.material = finish.material;
+        self.failure.clone()
+    }
+
+    fn set_shader(&mut self, own: Option<&(Gd<ShaderMaterial>, Gd<Shader>)>) {
+        self.ground.set_shader(&own.map_or_else(|| shaders::built_in("ground.gdshader"), |(_, shader)| shader.clone()));
+        if let Some((material, shader)) = own {
+            for uniform in shader.clone().get_shader_uniform_list().iter_shared() {
+                let name = StringName::from(&uniform.to::<VarDictionary>().get_or_nil("name").stringify());
+                self.ground.set_shader_parameter(&name, &material.get_shader_parameter(&name));
+            }
+        }
+        self.uniforms.values().for_each(|(name, value)| self.ground.set_shader_parameter(name, value));
+    }
+
+    fn place_textures(&mut self) {
+        let origin = self.body_to_scene.unwrap_or_default().inverse().translation;
+        let usable = if self.failure.is_ok() { &self.finish.textures } else { &Textures::default() };
+        self.set("facett_texture_places", usable.placements(origin));
     }
 
     pub fn set_world(&mut self, world: &World) {
@@ -73,21 +128,25 @@ impl Material {
             return;
         }
         let palette = world.palette();
-        self.set("ground_colours", PackedVector3Array::from(palette.ground.map(Vector3::from_array)));
-        self.set("ground_heights_m", Vector4::from_array(palette.heights_m));
         for (name, colour) in [
-            ("dry_colour", palette.dry),
-            ("cliff_colour", palette.cliff),
-            ("snow_colour", palette.snow),
-            ("shore_colour", palette.shore),
-            ("shallow_water_colour", palette.shallow_water),
-            ("deep_water_colour", palette.deep_water),
+            ("facett_soil", palette.soil),
+            ("facett_rock", palette.rock),
+            ("facett_steppe", palette.steppe),
+            ("facett_grass", palette.grass),
+            ("facett_forest", palette.forest),
+            ("facett_ice", palette.ice),
+            ("facett_ejecta", palette.ejecta),
+            ("facett_basalt", palette.basalt),
+            ("facett_minerals", palette.minerals),
+            ("facett_shore", palette.shore),
+            ("facett_shallow_water", palette.shallow_water),
+            ("facett_deep_water", palette.deep_water),
         ] {
             self.set(name, Vector3::from_array(colour));
         }
-        self.set("snow_line_m", palette.snow_line_m.unwrap_or(OUT_OF_REACH_M));
-        self.set("sea_level_m", world.sea_level_m().unwrap_or(-OUT_OF_REACH_M));
-        self.set("broadest_grain", grain::broadest_octave(world.shape().radius_m()));
+        self.set("facett_ice_staining", palette.ice_staining);
+        self.set("facett_weathering", f32::from(world.facts().has_air()));
+        self.set("facett_is_sea_clamped", world.clamped_sea_m().is_some());
     }
 
     pub fn set_anchor(&mut self, frame: &Frame, eye: DVec3, body_to_scene: DAffine3) {
@@ -95,20 +154,13 @@ impl Material {
         let origin = body_to_scene.inverse().translation;
         let anchor = LatticeAnchor::new(frame.world.shape(), eye, frame.ground_height_m, origin);
         let integers = |point: IVec3| Vector3i::from_array(point.into());
-        self.set("anchor_point", integers(anchor.point));
-        self.set("anchor_limit", integers(anchor.limit));
-        let values = [
-            anchor.radii_m.extend(anchor.plane_unit_m),
-            anchor.direction.extend(0.0),
-            anchor.tangent_scale.extend(0.0),
-            anchor.up.extend(0.0),
-            anchor.up_scale.extend(0.0),
-            anchor.offset_m.extend(anchor.height_m),
-        ];
-        self.set("anchor_values", PackedVector4Array::from(values.map(|value| Vector4::from_array(value.into()))));
+        self.set("facett_anchor_point", integers(anchor.point));
+        self.set("facett_anchor_limit", integers(anchor.limit));
+        self.set("facett_anchor_values", PackedVector4Array::from(anchor.packed().map(Vector4::from_array)));
         if self.body_to_scene.replace(body_to_scene) != Some(body_to_scene) {
-            self.set("body_to_scene", rounded_basis(body_to_scene.matrix3));
-            self.set("grain_octaves", grain::placements(origin));
+            self.set("facett_body_to_scene", rounded_basis(body_to_scene.matrix3));
+            self.set("facett_grain_octaves", grain::placements(origin));
+            self.place_textures();
         }
     }
 }

@@ -1,13 +1,17 @@
-//! Draws frames: one instanced grid over a tile atlas, and a second instance for shadow casters.
+//! Draws frames: an instanced grid over a tile atlas, once each for the ground, shadow casters and water.
 
 mod air;
 mod atlas;
 mod grain;
 mod material;
+mod shaders;
 mod sky;
 mod sun;
+mod textures;
 
 pub use atlas::atlas_layer_limit;
+pub use material::Finish;
+pub use textures::FacettTextureSet;
 
 use air::Atmosphere;
 use atlas::Atlas;
@@ -18,12 +22,13 @@ use godot::classes::image::Format;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, Camera3D, Image, ImageTexture, MultiMesh, RenderingServer};
+use godot::classes::{ArrayMesh, Camera3D, Image, ImageTexture, MultiMesh, RenderingServer, ShaderMaterial};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 use material::Material;
 
 const TEXELS_PER_PATCH: usize = 3;
+/// `geometry.gdshaderinc` has the same number.
 const PATCH_ROW_TEXELS: usize = 256 * TEXELS_PER_PATCH;
 
 /// The settings of a node that only change how it is drawn.
@@ -42,6 +47,7 @@ pub struct Renderer {
     // Instances go first, before the resources that they use.
     visible: Instances,
     casters: Instances,
+    water: Instances,
     atmosphere: Option<Atmosphere>,
     material: Material,
     atlas: Atlas,
@@ -56,8 +62,9 @@ impl Renderer {
         let (atlas, patches) = (Atlas::new(grid, slots), ImageTexture::new_gd());
         let material = Material::new(grid, &atlas, &patches);
         Self {
-            visible: Instances::new(grid, 0.0, &material),
-            casters: Instances::new(grid, 1.0, &material),
+            visible: Instances::new(grid, 0.0, material.ground()),
+            casters: Instances::new(grid, 1.0, material.ground()),
+            water: Instances::new(grid, 2.0, material.water()),
             atmosphere: None,
             material,
             atlas,
@@ -83,7 +90,21 @@ impl Renderer {
             appearance.is_visible && appearance.casts_shadows,
             ShadowCastingSetting::SHADOWS_ONLY,
         );
-        self.material.set_debug_view(appearance.debug_view);
+        self.water.show(&appearance, appearance.is_visible && appearance.debug_view == 0, ShadowCastingSetting::OFF);
+        self.material.set("facett_debug_view", appearance.debug_view);
+    }
+
+    pub fn set_finish(&mut self, finish: Finish) -> facett::Result<()> {
+        let shader = self.material.ground().get_shader();
+        let outcome = self.material.set_finish(finish);
+        if self.material.ground().get_shader() != shader {
+            self.atmosphere.iter_mut().for_each(|air| air.set_materials(self.material.resources()));
+        }
+        outcome
+    }
+
+    pub fn ground_material(&self) -> Gd<ShaderMaterial> {
+        self.material.ground().clone()
     }
 
     /// Takes over the streamer's newest frame.
@@ -111,7 +132,7 @@ impl Renderer {
         let Some(appearance) = self.appearance else { return };
         if self.atmosphere.is_none() && appearance.has_atmosphere {
             self.atmosphere = Atmosphere::new(camera);
-            self.atmosphere.iter_mut().for_each(|air| air.set_materials([self.material.resource().clone()]));
+            self.atmosphere.iter_mut().for_each(|air| air.set_materials(self.material.resources()));
         }
         self.atmosphere.iter_mut().for_each(|air| air.update(world, camera, view, body_to_scene, appearance));
     }
@@ -125,12 +146,14 @@ impl Renderer {
         self.records.extend(casters.map(record));
         self.visible.set_count(first_caster);
         self.casters.set_count(patches.len() - first_caster);
-        self.material.set_first_caster(first_caster);
+        self.records.extend(patches.iter().filter(|patch| patch.is_visible && patch.has_water).map(record));
+        self.water.set_count(self.records.len() - patches.len());
+        self.material.set("facett_list_starts", Vector3i::new(0, first_caster as i32, patches.len() as i32));
 
         // Instance data would do, but Compatibility rounds it to half floats.
         let per_row = PATCH_ROW_TEXELS / TEXELS_PER_PATCH;
         let old_rows = self.patches.get_height() as usize;
-        let rows = patches.len().div_ceil(per_row).next_multiple_of(4).max(old_rows).max(4);
+        let rows = self.records.len().div_ceil(per_row).next_multiple_of(4).max(old_rows).max(4);
         self.records.resize(rows * per_row, Default::default());
         let image = image(PATCH_ROW_TEXELS, rows, Format::RGBAF, bytemuck::cast_slice(&self.records));
         if rows == old_rows {
@@ -162,7 +185,7 @@ struct Instances {
 
 impl Instances {
     /// `list` goes into every vertex's z, and tells the shader which patches these are.
-    fn new(grid: Grid, list: f32, material: &Material) -> Self {
+    fn new(grid: Grid, list: f32, material: &Gd<ShaderMaterial>) -> Self {
         let side = grid.patch_cells() + 1;
         let vertices: PackedVector3Array =
             (0..side * side).map(|k| Vector3::new((k % side) as f32, (k / side) as f32, list)).collect();
@@ -178,7 +201,7 @@ impl Instances {
         arrays.set(ArrayType::INDEX.ord() as usize, &indices.to_variant());
         let mut mesh = ArrayMesh::new_gd();
         mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-        mesh.surface_set_material(0, material.resource());
+        mesh.surface_set_material(0, material);
 
         let mut multimesh = MultiMesh::new_gd();
         multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);

@@ -21,12 +21,7 @@ pub struct SkyPass {
 }
 
 pub fn sky_shader() -> Gd<Shader> {
-    // Built in, so that the library works wherever the addon's folder is put.
-    let air = include_str!("../../addons/facett/shaders/air.gdshaderinc");
-    let sky = include_str!("../../addons/facett/shaders/sky.gdshader");
-    let mut shader = Shader::new_gd();
-    shader.set_code(&sky.replace("#include \"air.gdshaderinc\"", air));
-    shader
+    super::shaders::built_in("sky.gdshader")
 }
 
 impl SkyPass {

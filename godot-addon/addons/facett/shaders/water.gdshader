@@ -3,7 +3,7 @@ shader_type spatial;
 render_mode cull_disabled, depth_draw_always;
 
 #define FACETT_IS_WATER
-#include "res://addons/facett/shaders/facett.gdshaderinc"
+#include "facett.gdshaderinc"
 
 void fragment() {
 	FacettSite site = facett_site();

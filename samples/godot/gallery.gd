@@ -1,0 +1,78 @@
+extends SceneTree
+## Renders the gallery of the docs. Arguments: FOLDER, and optionally a regular expression for names.
+
+const PRESETS: Array[String] = ["earthlike", "moonlike", "marslike", "icy", "asteroid"]
+const ALTITUDES_M := {"orbit": INF, "10km": 1e4, "300m": 300.0, "2m": 2.0}
+const SIZE := Vector2i(960, 540)
+
+var _planet: FacettPlanet
+var _camera: Camera3D
+var _sun: DirectionalLight3D
+var _folder := ""
+var _wanted := RegEx.new()
+
+
+func _initialize() -> void:
+	var arguments := OS.get_cmdline_user_args()
+	_folder = arguments[0]
+	_wanted.compile(arguments[1] if arguments.size() > 1 else "")
+	root.size = SIZE
+	# Software rendering takes seconds a frame, so frames are drawn only to be saved.
+	RenderingServer.render_loop_enabled = false
+	var demo: Node3D = preload("res://demo.tscn").instantiate()
+	demo.set_script(null)
+	demo.get_node("Hud").free()
+	root.add_child(demo)
+	_planet = demo.get_node("Planet")
+	_camera = demo.get_node("Camera")
+	_sun = demo.get_node("Sun")
+	# The same detail as in a window of 900 lines.
+	_planet.cell_px *= SIZE.y / 900.0
+	await process_frame
+	await _render_all()
+	quit()
+
+
+func _render_all() -> void:
+	for preset in PRESETS:
+		_planet.world = FacettWorld.open(preset)
+		for label: String in ALTITUDES_M:
+			await _render("%s-%s" % [preset, label], _planet.get_site(), ALTITUDES_M[label])
+
+	_planet.world = FacettWorld.open("earthlike")
+	var places := _planet.get_places()
+	await _render("river-mouth", places.largest_river_mouth, 9000.0, 38.0)
+	await _render("lake", places.largest_lake, 60000.0, 45.0)
+	await _render("sunset", _planet.get_site(), 1500.0, 2.0, Vector2(-162.0, 3.0))
+	_planet.world = FacettWorld.open("res://../worlds/earth.facett")
+	await _render("earth-orbit", _planet.get_site(), INF)
+	await _render("earth-alps", _planet.get_site(), 2500.0, 8.0)
+
+
+## `pitch_deg` is below the horizon. `sun_deg` is a heading from south towards east, and an elevation.
+func _render(
+	title: String, place: Vector2, altitude_m: float, pitch_deg := NAN, sun_deg := Vector2(-75, 24)
+) -> void:
+	if _wanted.search(title) == null:
+		return
+	var orbit_m := 1.25 * _planet.get_radius_m()
+	altitude_m = minf(altitude_m, orbit_m)
+	_planet.place(_camera, place.x, place.y, altitude_m)
+	if is_nan(pitch_deg):
+		pitch_deg = lerpf(4.0, 90.0, pow(altitude_m / orbit_m, 0.25))
+	_camera.rotate_object_local(Vector3.RIGHT, -deg_to_rad(pitch_deg))
+	if altitude_m > 5000.0 and altitude_m < orbit_m / 4.0:
+		# Steps back, so that the place is in the middle of the picture.
+		var back := Vector3(_camera.global_basis.z.x, 0.0, _camera.global_basis.z.z).normalized()
+		_camera.global_position += back * altitude_m / tan(deg_to_rad(pitch_deg))
+	_planet.place(_sun, place.x, place.y, 0.0)
+	_sun.rotate_object_local(Vector3.UP, deg_to_rad(sun_deg.x))
+	_sun.rotate_object_local(Vector3.RIGHT, -deg_to_rad(sun_deg.y + 16.0 * altitude_m / orbit_m))
+
+	while not _planet.is_settled() and _planet.get_stats().error.is_empty():
+		await process_frame
+	await process_frame
+	RenderingServer.force_draw()
+	var path := _folder.path_join(title + ".jpg")
+	root.get_texture().get_image().save_jpg(path, 0.86)
+	print(path)
