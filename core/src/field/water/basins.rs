@@ -3,8 +3,8 @@
 //! The flood is a priority flood (Barnes, Lehman and Mulla) keyed on each node's own height, so that
 //! a path crosses a hollow along its bottom rather than in a straight line.
 
-use super::mesh::Mesh;
 use super::Climate;
+use super::mesh::Mesh;
 use super::survey::Site;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -51,8 +51,6 @@ pub struct Basins {
     pub order: Vec<u32>,
     pub pools: Vec<Pool>,
 }
-
-
 
 impl Basins {
     pub fn find(mesh: &Mesh, climate: Climate, land: &[Site]) -> Self {
@@ -109,7 +107,10 @@ impl Basins {
                 // Nearer to the sea than this, a strait too narrow for the nodes may join the two.
                 let covered = grown(mesh, &nodes);
                 if self.is_inland(mesh, &covered) {
-                    let floors_m = covered.iter().map(|&node| land[node as usize]).map(|site| site.height_m - 20.0 * site.headroom_m);
+                    let floors_m = covered
+                        .iter()
+                        .map(|&node| land[node as usize])
+                        .map(|site| site.height_m - 20.0 * site.headroom_m);
                     let surface_m = floors_m.fold(sea_level_m, f32::min) - 1000.0 * mesh.height_scale();
                     nodes.iter().for_each(|&node| self.ground[node as usize] = Ground::Dry);
                     let rim_m = sea_level_m;

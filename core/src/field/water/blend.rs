@@ -32,8 +32,8 @@ pub struct Blend<L: Lanes> {
     pub half_widths: Dual<L>,
     pub margins: Dual<L>,
     pub bed_m: Dual<L>,
-    pub channel_weight: L::F,
-    pub channel_level: L::F,
+    pub channel_weight: Dual<L>,
+    pub channel_level: Dual<L>,
     pub pool_mask: Dual<L>,
     /// The share of the mask that headlands leave.
     pub open: Dual<L>,
@@ -55,8 +55,8 @@ impl<L: Lanes> Blend<L> {
             half_widths: zero + BLUFF,
             margins: zero + CHANNEL_REACH,
             bed_m: zero + 2.0 * setting.bank_m,
-            channel_weight: zero.value,
-            channel_level: zero.value,
+            channel_weight: zero,
+            channel_level: zero,
             pool_mask: zero,
             open: zero + 1.0,
             pool: [zero.value, sea_level_m, sea_level_m, zero.value],
@@ -71,8 +71,9 @@ impl<L: Lanes> Blend<L> {
             Kind::Floodplain(profile) => self.add_valley::<1>(piece, distance, along, profile, setting.unit_m),
             Kind::Channel { half_width_m, depth_m, margin_m } => {
                 let [high_m, low_m] = piece.levels_m;
-                let level_m = self.lanes.clamp(along.value, 0.0, 1.0) * (low_m - high_m) + high_m;
-                self.add_channel(distance, level_m, half_width_m, depth_m, margin_m);
+                let level =
+                    Dual { value: self.lanes.clamp(along.value, 0.0, 1.0), ..along } * (low_m - high_m) + high_m;
+                self.add_channel(distance, level, half_width_m, depth_m, margin_m);
             }
             Kind::Pool { radius_m, surface_m, depth_m } => {
                 self.add_pool(distance * (1.0 / radius_m), [piece.levels_m[0], surface_m, depth_m]);
@@ -138,15 +139,18 @@ impl<L: Lanes> Blend<L> {
     }
 
     #[inline(always)]
-    fn add_channel(&mut self, distance: Dual<L>, level_m: L::F, half_width_m: f32, depth_m: f32, margin_m: f32) {
+    fn add_channel(&mut self, distance: Dual<L>, level: Dual<L>, half_width_m: f32, depth_m: f32, margin_m: f32) {
         let (across, margins) = (distance * (1.0 / half_width_m), (distance + -half_width_m) * (1.0 / margin_m));
         let (lanes, q) = (self.lanes, across.value);
         self.half_widths = lesser(lanes, self.half_widths, across);
         self.margins = lesser(lanes, self.margins, margins);
         self.bed_m = lesser(lanes, self.bed_m, across.chain((q * q - 1.0) * depth_m, q * (2.0 * depth_m)));
-        let near = lanes.clamp(margins.value * -1.0 + CHANNEL_REACH, 0.0, 1.0) / (q * q + 1e-3);
+        // So sharp that in the middle of a channel the level is its own.
+        let sharp = lanes.splat(1.0) / (q * q * (q * q) + 1e-4);
+        let near =
+            across.chain(sharp, q * q * q * sharp * sharp * -4.0) * margins.smoothstep(lanes, CHANNEL_REACH, 1.0);
         self.channel_weight = self.channel_weight + near * near;
-        self.channel_level = self.channel_level + near * near * level_m;
+        self.channel_level = self.channel_level + near * near * level;
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! Halving keeps every knot where it is, so coarse and fine lines agree and tributaries meet both.
 
 use super::mesh::{Mesh, Space};
-use super::network::{Reach, tributary_line};
+use super::network::Reach;
 use crate::field::Dice;
 use glam::DVec3;
 
@@ -41,8 +41,7 @@ pub struct Course {
     pub rank: u32,
     levels_m: [f32; 2],
     falls: [f32; 2],
-    /// Whether it levels out to meet a larger river.
-    is_side_river: bool,
+
     headroom_m: f32,
     seed: u64,
 }
@@ -60,7 +59,7 @@ impl Course {
             rank: 0,
             levels_m: reach.levels_m,
             falls: reach.falls,
-            is_side_river: reach.is_side_river,
+
             headroom_m: reach.headroom_m,
             seed: mesh.dice(reach.nodes[0] as usize, 7).0,
         }
@@ -69,11 +68,12 @@ impl Course {
     pub fn level_m(&self, along: f32) -> f32 {
         let ([start, end], [high_m, low_m]) = (self.falls, self.levels_m);
         let t = ((along - start) / (end - start)).clamp(0.0, 1.0);
-        let left = match (start > 0.0, end < 1.0, self.is_side_river) {
-            (true, _, _) => 1.0 - t * t,
-            (_, true, _) => (1.0 - t) * (1.0 - t),
-            (_, _, true) => (1.0 - t) * (1.0 - 0.85 * t),
-            _ => 1.0 - t,
+        // The fall eases out of, and into, a level stretch.
+        let left = match (start > 0.0, end < 1.0) {
+            (false, false) => 1.0 - t,
+            (true, false) => 1.0 - t * t,
+            (false, true) => (1.0 - t) * (1.0 - t),
+            (true, true) => (1.0 - t) * (1.0 - t) * (1.0 + 2.0 * t),
         };
         (low_m + (high_m - low_m) * left).min(high_m)
     }
@@ -116,7 +116,7 @@ impl Course {
             let mut dice = Dice(self.seed.wrapping_add(u64::from(along.to_bits()) << 20));
             let (a, b) = (dice.signed(), dice.signed());
             if widths > MEANDER_WIDTHS[1] {
-                (bend, turn) = (bend + 0.13 * a, turn + 0.4 * b);
+                (bend, turn) = (bend + 0.11 * a, turn + 0.35 * b);
             } else {
                 // Steep rivers run straighter.
                 let slope = f64::from(self.levels_m[0] - self.levels_m[1]) / self.length_m;
@@ -151,11 +151,19 @@ impl Course {
         ends[0]
     }
 
-    /// The source of the tributary that joins a reach at an inner quarter.
-    pub fn tributary_source(&self, mesh: &Mesh, reach: &Reach, quarter: usize) -> DVec3 {
-        let ends = [self.ends[0].point, self.ends[1].point];
-        let (on_chord, outwards) = tributary_line(mesh, reach.nodes[0] as usize, ends, quarter);
-        on_chord + outwards * f64::from(reach.tributaries[quarter])
+    /// The share of a side river's length by which it must be level with this one, as it then enters its channel.
+    pub fn level_by(&self, length_m: f64) -> f32 {
+        (0.94 - 2.0 * self.widths_m[1] / length_m as f32).max(0.3)
+    }
+
+    /// One node spacing up the tributary that joins a reach at an inner quarter.
+    pub fn tributary_line(&self, mesh: &Mesh, junction: &Knot, quarter: usize) -> DVec3 {
+        let side = if ((self.seed as usize >> 9) ^ quarter) & 1 == 0 { 1.0 } else { -1.0 };
+        // The two that share a side splay apart.
+        let upstream = [0.65, 0.4, 0.1][quarter] + 0.15 * Dice(self.seed.wrapping_add(quarter as u64)).signed();
+        let along = (self.ends[1].point - self.ends[0].point) * (0.6 / self.length_m) + junction.heading * 0.4;
+        (mesh.space.left(junction.point, along) * (side * (1.0 - 0.6 * upstream * upstream)) - along * upstream)
+            * mesh.spacing_m
     }
 
     /// `length` is in node spacings.
@@ -168,8 +176,8 @@ impl Course {
     pub fn brook_source(&self, mesh: &Mesh, junction: &Knot, quarter: usize) -> DVec3 {
         let (mut dice, chord) = (Dice(self.seed.wrapping_add(quarter as u64)), self.ends[1].point - self.ends[0].point);
         let side = if (self.seed as usize ^ quarter) & 1 == 0 { 1.0 } else { -1.0 };
-        let outwards = mesh.space.left(junction.point, chord) * side - chord * (0.75 + 0.3 * dice.signed());
-        junction.point + outwards * ([0.24, 0.27, 0.19][quarter] * (1.0 + 0.2 * dice.signed()))
+        let outwards = mesh.space.left(junction.point, chord) * side - chord * (0.8 + 0.25 * dice.signed());
+        junction.point + outwards * ([0.22, 0.22, 0.13][quarter] * (1.0 + 0.2 * dice.signed()))
     }
 
     pub fn brook(&self, mesh: &Mesh, junction: &Knot, source: DVec3) -> Self {
@@ -189,10 +197,17 @@ impl Course {
             widths_m: [0.3 * width_m, width_m],
             rank: self.rank + 1,
             levels_m: [level_m + rise_m + 2e-4 * length_m as f32, level_m],
-            falls: [0.0, 1.0],
-            is_side_river: true,
+            falls: [0.0, self.level_by(length_m)],
             headroom_m: 0.0,
             seed: u64::from(dice.bits()) << 32 | u64::from(dice.bits()),
         }
     }
+}
+
+/// From a point to a straight line between two others.
+#[inline]
+pub fn squared_distance(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
+    let (along, offset) = (to - from, point - from);
+    let share = (offset.dot(along) / (along.length_squared() + 1e-30)).clamp(0.0, 1.0);
+    (offset - along * share).length_squared()
 }

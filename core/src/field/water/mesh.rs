@@ -7,7 +7,7 @@ use glam::DVec3;
 const LEVELS: std::ops::RangeInclusive<u8> = 4..=8;
 const LEAST_SPACING_M: f64 = 6000.0;
 /// In cells. More would fold the mesh's triangles over too often.
-const JITTER: f64 = 0.34;
+const JITTER: f64 = 0.29;
 /// The four sides, then the diagonals, which only every other node has.
 const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 

@@ -7,6 +7,7 @@ mod basins;
 mod blend;
 mod course;
 mod index;
+mod junctions;
 mod mesh;
 mod nearby;
 mod network;

@@ -1,8 +1,8 @@
-//! Turns the ways downhill into rivers: their flow, levels, widths and the room for their tributaries.
+//! Turns the ways downhill into rivers: their flow, levels and widths.
 
 use super::Climate;
 use super::basins::{Basins, Ground, NONE, grown};
-use super::course::Course;
+use super::junctions::Joiner;
 use super::mesh::Mesh;
 use super::survey::Site;
 use glam::{DVec3, Vec3};
@@ -13,8 +13,6 @@ const LEAST_FLOW: f32 = 0.55;
 const WIDTH_RATIO: f64 = 1.1e-3;
 /// The share of the land's rise that a river keeps where it cuts its way out of a hollow.
 const LEAST_RISE: f32 = 0.1;
-/// The lengths to try for a tributary, in node spacings.
-const TRIBUTARY_LENGTHS: [f64; 3] = [0.62, 0.42, 0.26];
 
 /// A river from one node to the next. Pairs hold the upstream end, then the downstream one.
 pub struct Reach {
@@ -23,13 +21,11 @@ pub struct Reach {
     pub end: DVec3,
     /// The reach that it flows into, unless it ends in standing water.
     pub into: u32,
-    pub is_side_river: bool,
-    /// A bit for each eighth at which a side river joins.
-    joined: u8,
+
     pub headings: [Vec3; 2],
     pub levels_m: [f32; 2],
     pub widths_m: [f32; 2],
-    /// The part of the length over which the level falls. It is flat beside standing water.
+    /// The part of the length over which the level falls. It is flat beside standing water and junctions.
     pub falls: [f32; 2],
     /// How far the land round about stands above the river.
     pub headroom_m: f32,
@@ -58,7 +54,7 @@ impl Network {
         let (mut flow, mut drained) = (vec![0.0f32; land.len()], vec![0u32; land.len()]);
         let (mut main_source, mut levels_m) = (vec![NONE; land.len()], basins.filled_m.clone());
         let floors_m = floors_m(mesh, basins);
-        let mut has_reach = vec![false; land.len()];
+        let (mut has_reach, mut ceilings_m) = (vec![false; land.len()], vec![f32::MAX; land.len()]);
         for node in order.iter().rev().map(|&node| node as usize) {
             if !matches!(ground[node], Ground::Coast | Ground::Sea) {
                 flow[node] += climate.rain * land[node].moisture * (0.3 + 0.7 * land[node].moisture);
@@ -72,6 +68,10 @@ impl Network {
             if ground[node] == Ground::Lake {
                 flow[node] = flow[node].max(LEAST_FLOW);
             }
+            if matches!(ground[node], Ground::Lake | Ground::Coast) {
+                ceilings_m[node] = ceilings_m[node].min(levels_m[node]);
+            }
+            ceilings_m[next] = ceilings_m[next].min(ceilings_m[node]);
             flow[next] += flow[node];
             drained[next] += drained[node];
             if flow[node] >= LEAST_FLOW {
@@ -102,8 +102,7 @@ impl Network {
                 nodes: [node as u32, next as u32],
                 end: points[next],
                 into: NONE,
-                is_side_river: false,
-                joined: 0,
+
                 headings: [through(node).as_vec3(), arrival.as_vec3()],
                 levels_m: [levels_m[node], levels_m[next]],
                 widths_m: [
@@ -135,87 +134,26 @@ impl Network {
             let along = if low_m < 0.0 { (high_m / (high_m - low_m)).clamp(0.0, 1.0) } else { 0.5 };
             Mouth { node, along, drained_nodes: drained[node] }
         });
-        for node in order.iter().map(|&node| node as usize) {
-            if network.reach_of[node] != NONE {
-                network.join(mesh, points, ground, node, main_source[down[node] as usize] as usize);
-            }
-        }
-        network.add_tributaries(mesh, climate, land, points, ground);
+        let joiner = Joiner { mesh, points, ground, main_source: &main_source, ceilings_m: &ceilings_m };
+        joiner.join_side_rivers(&mut network, order);
+        joiner.drop_crowded_sources(&mut network);
+        joiner.add_tributaries(&mut network, climate, land);
         network
     }
 
-    /// Leads a side river to the nearest eighth of the main one, so that several do not meet in a star.
-    /// The reaches downstream must be joined already.
-    fn join(&mut self, mesh: &Mesh, points: &[DVec3], ground: &[Ground], node: usize, main_source: usize) {
-        let index = self.reach_of[node] as usize;
-        let next = self.reaches[index].nodes[1] as usize;
-        if matches!(ground[next], Ground::Sea | Ground::Lake) {
-            return;
-        }
-        let (above, below) = (self.reach_of[main_source], self.reach_of[next]);
-        self.reaches[index].into = below;
-        if node == main_source || ground[node] == Ground::Lake {
-            return;
-        }
-        let (source, source_m) = (points[node], self.reaches[index].levels_m[0]);
-        let mut nearest = (f64::MAX, below, 0);
-        for (main, eighth) in [(above, 5), (above, 7), (below, 1), (below, 3)] {
-            let reach = &self.reaches[main as usize];
-            let (from, along) = (points[reach.nodes[0] as usize], eighth as f32 / 8.0);
-            // Two rivers that share a junction would braid on the way to it.
-            let crowding = if reach.joined >> eighth & 1 == 1 { 1e3 } else { 1.0 };
-            let distance_m2 = crowding * source.distance_squared(from + (reach.end - from) * f64::from(along));
-            let is_on_land = reach.nodes.iter().all(|&node| ground[node as usize] != Ground::Lake);
-            let is_lower = main == below || Course::of_reach(mesh, points, reach).level_m(along) <= source_m;
-            if distance_m2 < nearest.0 && is_on_land && is_lower {
-                nearest = (distance_m2, main, eighth);
-            }
-        }
-        self.reaches[nearest.1 as usize].joined |= 1 << nearest.2;
-        let main = Course::of_reach(mesh, points, &self.reaches[nearest.1 as usize]);
-        let (junction, reach) = (main.eighth(&mesh.space, nearest.2), &mut self.reaches[index]);
-        (reach.end, reach.into, reach.is_side_river) = (junction.point, nearest.1, true);
-        reach.levels_m[1] = main.level_m(junction.along);
-        reach.widths_m = reach.widths_m.map(|width_m| width_m.min(main.widths_m[1]));
-        reach.headings[1] = junction.arrival_from(source).as_vec3();
-    }
-
-    /// A tributary is as long as it can be while its source is nearest to its own river.
-    fn add_tributaries(&mut self, mesh: &Mesh, climate: Climate, land: &[Site], points: &[DVec3], ground: &[Ground]) {
-        let (mut others, mut seen_by) = (Vec::new(), vec![usize::MAX; self.reaches.len()]);
-        for index in 0..self.reaches.len() {
-            let nodes = self.reaches[index].nodes.map(|node| node as usize);
-            if nodes.iter().any(|&node| ground[node] != Ground::Land) {
-                continue;
-            }
-            others.clear();
-            let mut is_by_water = false;
-            for node in nodes {
-                mesh.each_around(node, |other| {
-                    is_by_water |= ground[other] == Ground::Sea;
-                    let reach = self.reach_of[other];
-                    if reach != NONE
-                        && other != nodes[0]
-                        && std::mem::replace(&mut seen_by[reach as usize], index) != index
-                    {
-                        others.push([points[other], self.reaches[reach as usize].end]);
-                    }
-                });
-            }
-            let (ends, mut dice) = ([points[nodes[0]], self.reaches[index].end], mesh.dice(nodes[0], 2));
-            let odds = f64::from(1.8 * climate.rain * land[nodes[0]].moisture);
-            for quarter in 0..3 {
-                let (junction, outwards) = tributary_line(mesh, nodes[0], ends, quarter);
-                let has_room = |&length: &f64| {
-                    let source = junction + outwards * length;
-                    let own_m2 = squared_distance(source, ends);
-                    others.iter().all(|&other| squared_distance(source, other) > 1.3 * own_m2)
-                };
-                if dice.signed().abs() < odds {
-                    let mut lengths = TRIBUTARY_LENGTHS.into_iter().skip(2 * usize::from(is_by_water));
-                    self.reaches[index].tributaries[quarter] = lengths.find(has_room).unwrap_or(0.0) as f32;
-                }
-            }
+    /// Nothing may flow into a reach that is dropped.
+    pub fn remove(&mut self, is_dropped: &[bool]) {
+        let mut count = 0;
+        let moved: Vec<u32> = is_dropped
+            .iter()
+            .map(|&is_dropped| {
+                count += u32::from(!is_dropped);
+                if is_dropped { NONE } else { count - 1 }
+            })
+            .collect();
+        self.reaches.retain(|reach| !is_dropped[self.reach_of[reach.nodes[0] as usize] as usize]);
+        for index in self.reach_of.iter_mut().chain(self.reaches.iter_mut().map(|reach| &mut reach.into)) {
+            *index = moved.get(*index as usize).copied().unwrap_or(NONE);
         }
     }
 }
@@ -238,23 +176,4 @@ fn floors_m(mesh: &Mesh, basins: &Basins) -> Vec<f32> {
         };
     }
     floors_m
-}
-
-/// An inner quarter of the chord of the reach from `node`, and one node spacing up its tributary.
-#[inline]
-pub fn tributary_line(mesh: &Mesh, node: usize, [from, to]: [DVec3; 2], quarter: usize) -> (DVec3, DVec3) {
-    let junction = from + (to - from) * (0.25 * (quarter + 1) as f64);
-    let along = (to - from).normalize_or_zero();
-    let side = if (mesh.dice(node, 3).bits() as usize ^ quarter) & 1 == 0 { 1.0 } else { -1.0 };
-    // The two that share a side splay apart.
-    let upstream = [0.75, 0.5, 0.2][quarter] + 0.2 * mesh.dice(node, 4 + quarter as u64).signed();
-    let outwards = mesh.space.left(junction, along) * (side * (1.0 - 0.6 * upstream * upstream));
-    (junction, (outwards - along * upstream) * mesh.spacing_m)
-}
-
-#[inline]
-pub fn squared_distance(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
-    let (along, offset) = (to - from, point - from);
-    let share = (offset.dot(along) / (along.length_squared() + 1e-30)).clamp(0.0, 1.0);
-    (offset - along * share).length_squared()
 }

@@ -6,9 +6,9 @@
 
 use super::Drainage;
 use super::basins::NONE;
-use super::course::{Course, Knot, SPREAD};
+use super::course::{Course, Knot, SPREAD, squared_distance};
 use super::index::Ball;
-use super::network::{Reach, squared_distance};
+use super::network::Reach;
 use glam::{DVec3, Vec3};
 
 /// In node spacings: how far one node of a lake or a dry basin has any effect.
@@ -106,7 +106,7 @@ impl Plan {
             (0.05 * span_m + width_m, [2.0, 1.3, 1.3][course.rank as usize] * span_m + 3.0 * width_m);
         let sharpness = ((floor_m + wall_m) / (sample_m + 1e-20) - 0.8).clamp(0.0, 1.0);
         let has_valley = sharpness > 0.0 || width_m * FAINTEST_CORRIDOR >= sample_m;
-        // The channel takes its slope from the valley, so it must lie wholly inside.
+        // The channel hands its level over to the valley, so it must lie wholly inside.
         let wall_m = wall_m.max(if has_channel { channel_m + span_m } else { 1.3 * sample_m });
         let wetness = (12.0 * width_m / sample_m.max(0.15 * wall_m)).sqrt().min(1.0) * 0.8;
         let valley = Kind::Valley(Profile { floor_m, wall_m, cut: VALLEY_CUT * sharpness, wetness });
@@ -216,7 +216,9 @@ impl Cutter<'_> {
         let knots = course.quarters(&mesh.space);
         self.add_course(&course, &knots);
         for quarter in (0..3).filter(|&quarter| reach.tributaries[quarter] > 0.0) {
-            let (junction, source) = (&knots[quarter + 1], course.tributary_source(mesh, reach, quarter));
+            let junction = &knots[quarter + 1];
+            let source =
+                junction.point + course.tributary_line(mesh, junction, quarter) * f64::from(reach.tributaries[quarter]);
             if self.wants_branch(source, junction, TRIBUTARY_SPREAD) {
                 self.add_tributary(&course.tributary(mesh, junction, source, reach.tributaries[quarter]));
             }

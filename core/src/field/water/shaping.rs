@@ -47,9 +47,9 @@ pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INP
     let pool_pivot = raised(scaled(in_lake, zero - freeboard_m - depth_m), rim_m + freeboard_m);
 
     let valley = ratio(lanes, blend.valley_level, blend.valley_weight + 1e-25);
-    let channel_m = blend.channel_level / (blend.channel_weight + 1e-25);
+    let channel = ratio(lanes, blend.channel_level, blend.channel_weight + 1e-25);
     let loose = blend.margins.smoothstep(lanes, LEVEL_MARGINS[1], CHANNEL_REACH);
-    let river = valley + scaled(rest(loose), channel_m - valley.value);
+    let river = valley * loose + channel * rest(loose);
 
     // A river that has come down to standing water raises no banks, and its floodplain is drowned.
     let (slack_m, drowned_m, over_rim) = (0.01 * height_scale, 0.2 * height_scale, raised(river, zero - rim_m));
@@ -78,7 +78,7 @@ pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INP
     let behind_rim = mask.smoothstep(lanes, POOL_ZONES[0], POOL_ZONES[1]).value;
     let still_m = mix(lanes, lanes.splat(sea_level_m), surface_m, behind_rim);
     let in_channel = blend.margins.smoothstep(lanes, LEVEL_MARGINS[1], LEVEL_MARGINS[0]).value;
-    let level_m = mix(lanes, still_m, channel_m, in_channel * lanes.min(running.value * 8.0, one));
+    let level_m = mix(lanes, still_m, channel.value, in_channel * lanes.min(running.value * 8.0, one));
     let wetness = lanes.max(blend.wetness, lanes.min(mask.value * 3.0, one) * is_lake * 0.7);
     let unresolved_m = lanes.clamp(rest(kept_below).value * 4.0, 0.0, 1.0) * (0.3 * setting.sample_m);
 

@@ -21,7 +21,12 @@ pub struct Site {
 }
 
 /// `Land::unresolved_m` is loose by a factor that depends on the geology, so that factor is measured.
-pub fn survey(mesh: &Mesh, climate: Climate, feet: &[Foot], sample: &dyn Fn(Band, &[Foot]) -> Result<Vec<Land>>) -> Result<Vec<Site>> {
+pub fn survey(
+    mesh: &Mesh,
+    climate: Climate,
+    feet: &[Foot],
+    sample: &dyn Fn(Band, &[Foot]) -> Result<Vec<Land>>,
+) -> Result<Vec<Site>> {
     let land = sample(Band { cell_m: mesh.spacing_m }, feet)?;
     let is_probe = |&node: &usize| land[node].height_m > climate.sea_level_m && land[node].unresolved_m > 0.0;
     let dry: Vec<usize> = (0..land.len()).filter(is_probe).collect();
@@ -32,6 +37,7 @@ pub fn survey(mesh: &Mesh, climate: Climate, feet: &[Foot], sample: &dyn Fn(Band
     let mut shares: Vec<f32> = probes.zip(fine).map(share).collect();
     shares.sort_by(f32::total_cmp);
     let share = shares.get((ABOVE_BOTTOMS * shares.len() as f32) as usize).map_or(0.0, |share| share.max(0.0));
-    let site = |land: Land| Site { height_m: land.height_m, headroom_m: share * land.unresolved_m, moisture: land.moisture };
+    let site =
+        |land: Land| Site { height_m: land.height_m, headroom_m: share * land.unresolved_m, moisture: land.moisture };
     Ok(land.into_iter().map(site).collect())
 }
