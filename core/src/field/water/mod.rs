@@ -54,6 +54,9 @@ pub struct Land {
     pub moisture: f32,
 }
 
+/// Samples feet at a band.
+pub type LandSampler<'a> = &'a dyn Fn(Band, &[Foot]) -> Result<Vec<Land>>;
+
 /// Where a body's water stands and runs.
 pub struct Drainage {
     sea_level_m: f32,
@@ -70,13 +73,7 @@ pub struct Drainage {
 }
 
 impl Drainage {
-    /// `land` samples feet at a band.
-    pub fn build(
-        shape: &Shape,
-        climate: Climate,
-        land: &dyn Fn(Band, &[Foot]) -> Result<Vec<Land>>,
-        cancel: &Cancel,
-    ) -> Result<Self> {
+    pub fn build(shape: &Shape, climate: Climate, land: LandSampler, cancel: &Cancel) -> Result<Self> {
         let mesh = Mesh::new(shape, climate.seed);
         let feet = mesh.feet();
         let land = survey::survey(&mesh, climate, &feet, land)?;

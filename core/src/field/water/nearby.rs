@@ -78,8 +78,9 @@ impl<'a> Nearby<'a> {
             }
             for first in (0..run.len()).step_by(S::f32s::LEN) {
                 let mut blend = Blend::new(Vectors(simd), load(simd, &points, first), &self.setting);
-                for k in 0..if is_culled { touching.len() } else { self.pieces.len() } {
-                    blend.add(&self.pieces[if is_culled { touching[k] } else { k }], &self.setting);
+                let everywhere = if is_culled { &[] } else { &self.pieces[..] };
+                for piece in everywhere.iter().chain(touching.iter().map(|&piece| &self.pieces[piece])) {
+                    blend.add(piece, &self.setting);
                 }
                 for (out, input) in out.iter_mut().zip(&shaping::inputs(&blend, &self.setting)) {
                     let out = &mut out[start + first..run.end];

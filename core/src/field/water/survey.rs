@@ -1,7 +1,7 @@
 //! The land at each node, and how far below it the valleys that the nodes miss go.
 
 use super::mesh::Mesh;
-use super::{Climate, Land};
+use super::{Climate, Land, LandSampler};
 use crate::Result;
 use crate::field::Band;
 use crate::geo::Foot;
@@ -21,12 +21,7 @@ pub struct Site {
 }
 
 /// `Land::unresolved_m` is loose by a factor that depends on the geology, so that factor is measured.
-pub fn survey(
-    mesh: &Mesh,
-    climate: Climate,
-    feet: &[Foot],
-    sample: &dyn Fn(Band, &[Foot]) -> Result<Vec<Land>>,
-) -> Result<Vec<Site>> {
+pub fn survey(mesh: &Mesh, climate: Climate, feet: &[Foot], sample: LandSampler) -> Result<Vec<Site>> {
     let land = sample(Band { cell_m: mesh.spacing_m }, feet)?;
     let is_probe = |&node: &usize| land[node].height_m > climate.sea_level_m && land[node].unresolved_m > 0.0;
     let dry: Vec<usize> = (0..land.len()).filter(is_probe).collect();
