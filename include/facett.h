@@ -45,7 +45,7 @@
 //     offset = (float)(patch.anchor - selection.origin)             subtracted in double; it is exact
 //     drawn  = (position + offset) * w + (target_position + offset) * (1 - w)       metres from origin
 //
-//    Blend normals and heights by w too. With no vertex shader of your own, use facett_patch_positions.
+//    Blend normals, depths and cover by w too. With no vertex shader of your own, use facett_patch_positions.
 //
 // 2. One instanced grid. Copy each arrived tile's channels into an atlas at its slot. Vertex k of the
 //    grid is (i, j) = (k % (n + 1), k / (n + 1)), swapped on odd faces to keep the winding. Then:
@@ -58,6 +58,25 @@
 //
 //    The parent is (face, level - 1, x / 2, y / 2). A tile of level 0 is its own, with low = high = own.
 //    FacettLatticeAnchor defines P.
+//
+// WATER
+// The ground is the bed. Seas, lakes and rivers are a second sheet, which morphs with it and is as
+// watertight. After the ground, draw each patch that has_water again with the same weights and indices:
+// from facett_patch_water_vertices or _water_positions, or with the "water" channel in place of "height".
+// Where the land is dry the sheet lies under it, perhaps below the patch's bounds. Discard fragments whose
+// blended depth is not positive, and fade the rest in with depth: the shore is then soft, and does not
+// depend on the depth buffer's precision. A river narrower than a cell may have depth on a patch with no
+// sheet, so give the ground the water's colour wherever its own depth is positive.
+//
+// COVER
+// With a texel (r, g, b, a) of the "cover" channel scaled to 0..1, and negative results taken as 0:
+//
+//     vegetation = r    ejecta = 2b - 1    wetness  = 2a - 1
+//     ice        = g    basalt = 1 - 2b    minerals = 1 - 2a
+//
+// Blend texels first, and then split them. For the colour of dry ground, start from FacettWorldInfo's soil
+// and mix in, in order and each by its share: minerals, rock as the slope steepens, basalt, ejecta, then
+// steppe, grass and forest as vegetation rises, and ice. facett_surfaces gives that colour ready made.
 
 #ifndef FACETT_H
 #define FACETT_H
@@ -68,7 +87,7 @@
 #include <stdint.h>
 
 // Goes up when calls or fields are added. None is ever removed or changed.
-#define FACETT_ABI_VERSION 2
+#define FACETT_ABI_VERSION 1
 
 // A sphere is an ellipsoid with equal radii.
 #define FACETT_SHAPE_ELLIPSOID 0
@@ -98,6 +117,9 @@
 
 // Four 16-bit floats a texel.
 #define FACETT_FORMAT_RGBA16_FLOAT 1
+
+// Four bytes a texel, each a share from 0 to 1.
+#define FACETT_FORMAT_RGBA8_UNORM 2
 
 // Lattice coordinates run from minus this to plus this, over the surface of a cube.
 #define FACETT_LATTICE_HALF 536870912
@@ -133,7 +155,7 @@ typedef struct FacettOpenOptions {
     double spacing_m;
 } FacettOpenOptions;
 
-// A world's shape, sea and palette. Colours are linear RGB.
+// A world's shape, facts, sea and palette. Colours are albedos in linear RGB; COVER blends them.
 typedef struct FacettWorldInfo {
     uint32_t struct_size;
     // A FACETT_SHAPE_*.
@@ -144,6 +166,16 @@ typedef struct FacettWorldInfo {
     double size_m[2];
     // Of a ball round the origin that holds the shape at height 0.
     double radius_m;
+    double gravity_m_s2;
+    // Of the surface, in thousands of millions of years.
+    double age_gyr;
+    double air_bar;
+    // Of the surface: under water, or under ice where it is too cold for seas.
+    double water_share;
+    // The mean over the surface.
+    double temperature_k;
+    // How far the drawn ground may lie from the ground that queries report. At most 1.25.
+    double drawn_divergence_m;
     // What a user should be told about the world though it opened, or NULL. Lent by the world, or by
     // the frame that this struct came with.
     const char *notice;
@@ -152,22 +184,76 @@ typedef struct FacettWorldInfo {
     // Whether a seed has any part in the ground.
     uint32_t is_generated;
     uint32_t has_sea;
-    // Ground below this is drawn at this height, as water.
     float sea_level_m;
-    uint32_t has_snow;
-    // Where snow starts at the equator. On a body it falls to 0 near the poles.
-    float snow_line_m;
-    // Level ground has each of `ground_colours` at these heights, and is blended between them.
-    float ground_heights_m[4];
-    float ground_colours[4][3];
-    // Stretches of level ground, most of them in a body's subtropics.
-    float dry_colour[3];
-    float cliff_colour[3];
-    float snow_colour[3];
+    // Ground below the sea is drawn at its level, and no patch has_water. Colour it where depth_m > 0.
+    uint32_t has_clamped_sea;
+    // How much minerals and ejecta show on ice: 0 for snow, 1 for an old shell.
+    float ice_staining;
+    // Bare ground that is level.
+    float soil_colour[3];
+    // Bare ground that is steep.
+    float rock_colour[3];
+    // At a vegetation of 0.3, 0.6 and 0.9.
+    float steppe_colour[3];
+    float grass_colour[3];
+    float forest_colour[3];
+    float ice_colour[3];
+    float ejecta_colour[3];
+    float basalt_colour[3];
+    float minerals_colour[3];
+    // Beaches, just above the water.
     float shore_colour[3];
     float shallow_water_colour[3];
     float deep_water_colour[3];
 } FacettWorldInfo;
+
+// The smooth field at one place.
+typedef struct FacettSurface {
+    // Under water it is the bed's.
+    float height_m;
+    // A unit vector along the body's axes.
+    float normal[3];
+    // Of the sea, a lake or a river. On dry ground it is at or below `height_m`, and may be far below.
+    float water_level_m;
+    // 0 on dry ground.
+    float water_depth_m;
+    // This and the next five are shares from 0 to 1. About 0.3 is steppe, 0.6 grassland and 1 forest.
+    float vegetation;
+    float ice;
+    // Fresh rubble and rays from impacts.
+    float ejecta;
+    float basalt;
+    float wetness;
+    // Sand, dust and stains.
+    float minerals;
+    // The palette blended by this cover and slope, with no water over it.
+    float colour[3];
+} FacettSurface;
+
+// One place to visit. What does not apply to it is 0. This struct will not grow.
+typedef struct FacettLandmark {
+    // 0 if the world has none.
+    uint32_t is_present;
+    uint32_t reserved;
+    double place[2];
+    // Of the ground, or of a river's or a lake's surface.
+    double height_m;
+    // A river's basin, or a lake's surface.
+    double area_m2;
+    // A crater's, from rim to rim.
+    double diameter_m;
+    // A crater's rim above its floor.
+    double depth_m;
+} FacettLandmark;
+
+typedef struct FacettPlaces {
+    uint32_t struct_size;
+    uint32_t reserved;
+    struct FacettLandmark summit;
+    struct FacettLandmark largest_river_mouth;
+    struct FacettLandmark largest_lake;
+    struct FacettLandmark deepest_crater;
+} FacettPlaces;
 
 // Quality and budget.
 typedef struct FacettSelectOptions {
@@ -241,8 +327,11 @@ typedef struct FacettPatch {
     // With `radius_m`, a ball that holds the patch at any morph.
     double centre[3];
     double radius_m;
-    // Bounds on the patch's ground: low, then high.
+    // Bounds on the patch's ground and the water over it: low, then high.
     float heights_m[2];
+    // Whether water shows on the patch at some morph. See WATER.
+    uint32_t has_water;
+    uint32_t reserved;
 } FacettPatch;
 
 // The origin and counters that go with a list of patches.
@@ -379,9 +468,12 @@ typedef struct FacettVertex {
     // Along the body's axes. Normalise it after blending.
     float normal[3];
     float target_normal[3];
-    // The field's height to three digits, for shading. Under a sea it is the bed's.
-    float height_m;
-    float target_height_m;
+    // The water's depth to three digits, for shading. It is negative on land.
+    float depth_m;
+    float target_depth_m;
+    // A texel of the cover channel. See COVER.
+    uint8_t cover[4];
+    uint8_t target_cover[4];
     // The (i, j) of DRAWING.
     uint16_t cell[2];
 } FacettVertex;
@@ -389,8 +481,11 @@ typedef struct FacettVertex {
 // One square image of every tile. Its rows are packed and run along u, and its outer texels lie on
 // the tile's border. Later versions may add channels, so skip those that you do not know.
 //
-// "height": the ground at each mesh vertex, in metres.
-// "normal": the field's body-fixed unit normal, and in alpha its height, which is the bed under a sea.
+// "height": the ground at each mesh vertex, in metres. Under water it is the bed.
+// "normal": the field's body-fixed unit normal, and in alpha the water's depth in metres, which is
+// negative on land.
+// "cover": what lies on the ground. See COVER.
+// "water": the water's level at each mesh vertex, in metres. On dry land it is at or under the ground.
 typedef struct FacettChannelInfo {
     uint32_t struct_size;
     // A FACETT_FORMAT_*.
@@ -516,7 +611,7 @@ FacettStatus facett_east_north_up(const struct FacettWorld *world,
                                   double north[3],
                                   double up[3]);
 
-// The height of the smooth field at `count` places, which is the bed under a sea. Each place is two
+// The height of the smooth field at `count` places, which is the bed under water. Each place is two
 // doubles, so packed arrays have strides of 16 and 8. Bytes between the heights are left alone.
 // Runs on this thread, and may read files. A batch is many times faster than single calls.
 FacettStatus facett_heights(const struct FacettWorld *world,
@@ -526,12 +621,25 @@ FacettStatus facett_heights(const struct FacettWorld *world,
                             double *heights_m,
                             size_t height_stride);
 
-// The height to stand on: that of the finest triangles at the default tile_cells, or of the sea.
+// The height to stand on: that of the finest triangles at the default tile_cells, which under water are
+// the bed, or that of a clamped sea.
 FacettStatus facett_ground_height(const struct FacettWorld *world, const double place[2], double *height_m);
 
 // A good place to start: the one that the world file names, or else dry and level ground, which each
 // call searches for and finds the same.
 FacettStatus facett_world_site(const struct FacettWorld *world, double place[2]);
+
+// facett_heights with the rest of what is there. `surface_stride` is sizeof(FacettSurface).
+FacettStatus facett_surfaces(const struct FacettWorld *world,
+                             const double *places,
+                             size_t place_stride,
+                             size_t count,
+                             struct FacettSurface *surfaces,
+                             size_t surface_stride);
+
+// Each call searches the world on this thread, for a fraction of a second, and finds the same places.
+// It may read files. Set `places->struct_size` first.
+FacettStatus facett_world_places(const struct FacettWorld *world, struct FacettPlaces *places);
 
 // Fills in the defaults. Pass `sizeof *options`.
 FacettStatus facett_select_options_init(struct FacettSelectOptions *options, size_t struct_size);
@@ -618,6 +726,24 @@ FacettStatus facett_patch_positions(const struct FacettStreamer *streamer,
                                     size_t stride,
                                     size_t capacity,
                                     size_t *count);
+
+// facett_patch_vertices at the water's level, for a patch that has_water. The normals are the shape's,
+// and the depths and cover are those of the ground below.
+FacettStatus facett_patch_water_vertices(const struct FacettStreamer *streamer,
+                                         uint64_t patch_id,
+                                         struct FacettVertex *vertices,
+                                         size_t stride,
+                                         size_t capacity,
+                                         size_t *count);
+
+// facett_patch_positions at the water's level, for a patch that has_water.
+FacettStatus facett_patch_water_positions(const struct FacettStreamer *streamer,
+                                          uint64_t patch_id,
+                                          const uint16_t weights[4],
+                                          float *positions,
+                                          size_t stride,
+                                          size_t capacity,
+                                          size_t *count);
 
 // The 6 * (tile_cells / 2)^2 packed indices of the triangle list that every patch shares. `count` may
 // be NULL.

@@ -15,14 +15,28 @@ use std::path::Path;
 /// A change that moves the ground must raise `TERRAIN_VERSION`, and add a line here.
 const FINGERPRINTS: [(u32, u64); 1] = [(1, 0x850e_d4a1_0262_7dbc)];
 
-const WORLDS: [&str; 6] = [
+const WORLDS: [&str; 10] = [
     "preset = 'earthlike'",
     "preset = 'moonlike'\nseed = 7",
     "preset = 'moonlike'\nshape.radii_m = [17000, 9000, 5500]",
     "preset = 'earthlike'\nshape.size_m = [50000, 21000]",
+    "preset = 'marslike'",
+    "preset = 'icy'",
+    "preset = 'asteroid'",
+    "preset = 'moonlike'\nshape.radius_m = 2e5\nlayer = [
+        { kind = 'noise', size_m = 9000, height_m = 300 },
+        { kind = 'mask', size_m = 40000, coverage = 0.6, above_m = -2000 },
+        { kind = 'ridges', size_m = 3000, height_m = 200, octaves = 4 },
+        { kind = 'terraces', height_m = 60 },
+        { kind = 'mask' },
+        { kind = 'craters', size_m = 800 },
+    ]",
     "elevation.file = 'earth.tif'",
     "preset = 'earthlike'\nelevation = { file = 'earth.tif', detail = true }",
 ];
+
+/// Those with no elevation file.
+const GENERATED: &[&str] = WORLDS.split_at(8).0;
 
 fn world(keys: &str, simd: SimdLevel) -> World {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/worlds/test.facett");
@@ -110,7 +124,7 @@ fn the_deepest_ground_is_the_same_on_every_grid() {
 #[test]
 fn normals_are_those_of_the_heights() {
     let mut dice = fastrand::Rng::with_seed(1);
-    for keys in &WORLDS[..4] {
+    for keys in GENERATED {
         let world = world(keys, SimdLevel::default());
         let shape = world.shape();
         for level in [2, 8, world.deepest_level(Grid::default()) - 1] {
@@ -144,7 +158,7 @@ fn normals_are_those_of_the_heights() {
 #[test]
 fn finer_bands_stay_within_the_bound_that_a_band_gives() {
     let mut dice = fastrand::Rng::with_seed(2);
-    for keys in &WORLDS[..4] {
+    for keys in GENERATED {
         let world = world(keys, SimdLevel::default());
         let place = |_| world.shape().foot_of_map([dice.f64() * 360.0 - 180.0, dice.f64() * 180.0 - 90.0]).unwrap();
         let feet: Vec<Foot> = (0..2000).map(place).collect();

@@ -1,10 +1,15 @@
 //! World files, as people write them and as they get them wrong.
 
-use facett::world::{Description, Preset, TERRAIN_VERSION};
+use facett::field::Layer;
+use facett::world::{Description, Facts, Preset, TERRAIN_VERSION};
 use facett::{OpenOptions, Result, Shape, World, open_world};
 use std::path::Path;
 
 const MOON: &str = "format = 1\npreset = \"moonlike\"\nseed = 7\n\n[shape]\nradius_m = 5000\n";
+const LAYERS: &str = "[[layer]]\nkind = 'noise'\nsize_m = 900\nheight_m = 40\noctaves = 3\n\
+    [[layer]]\nkind = 'mask'\nsize_m = 2000\ncoverage = 0.4\n\
+    [[layer]]\nkind = 'terraces'\nheight_m = 12\nstrength = 0.7\n\
+    [[layer]]\nkind = 'craters'\nsize_m = 300\ndensity = 0.3\n";
 
 fn open(content: impl AsRef<[u8]>) -> Result<World> {
     let folder = tempfile::tempdir().unwrap();
@@ -126,4 +131,50 @@ fn a_world_of_another_terrain_version_opens_and_says_so() {
     let saved_with = |version: u32| open(format!("terrain_version = {version}\n{MOON}")).unwrap().notice();
     assert_eq!(saved_with(TERRAIN_VERSION), None);
     assert!(saved_with(0).unwrap().contains("terrain version 0"));
+}
+
+#[test]
+fn facts_layers_and_water_keys_are_read() {
+    let keys = "clamp_to_sea = true\nrivers = false\ncosmetic_roughness_m = 0.5";
+    let world =
+        open(format!("{keys}\n{MOON}[facts]\nair_bar = 2\nwater = 0.5\ntemperature_k = 290\n{LAYERS}")).unwrap();
+    let stated = Facts { air_bar: 2.0, water: 0.5, temperature_k: 290.0, ..Preset::Moonlike.facts() };
+    assert_eq!((world.facts(), world.clamped_sea_m(), world.drawn_divergence_m()), (&stated, Some(0.0), 0.5));
+    assert_eq!((world.description().rivers, world.description().layers.len()), (Some(false), 4));
+    assert_eq!(world.description().layers[0], Layer::Noise { size_m: 900.0, height_m: 40.0, octaves: Some(3) });
+}
+
+#[test]
+fn a_bad_layer_is_named_with_its_field() {
+    for (right, wrong, causes) in [
+        ("size_m = 900", "size_m = 0", &["layer 1", "size_m is 0"][..]),
+        ("size_m = 900", "size_m = '1 km'", &["layer 1", "size_m", "expected a number"]),
+        ("size_m = 900\n", "", &["layer 1", "size_m"]),
+        ("height_m = 40", "height_m = nan", &["layer 1", "height_m is NaN"]),
+        ("octaves = 3", "octaves = 17", &["layer 1", "octaves is 17", "from 1 to 16"]),
+        ("octaves = 3", "octaves = 2.5", &["layer 1", "octaves", "whole number"]),
+        ("octaves", "octave", &["layer 1", "`octave`", "`octaves`"]),
+        ("coverage = 0.4", "coverage = 40", &["layer 2", "coverage is 40"]),
+        ("size_m = 2000\n", "", &["layer 2", "size_m is missing"]),
+        ("coverage = 0.4", "above_m = 9\nbelow_m = 1", &["layer 2", "below_m is 1", "above_m"]),
+        ("strength = 0.7", "strength = -1", &["layer 3", "strength is -1"]),
+        ("strength", "density", &["layer 3", "`density`", "`strength`"]),
+        ("'terraces'", "'terrace'", &["layer 3", "`terrace`", "`terraces`"]),
+        ("kind = 'craters'\n", "", &["layer 4", "kind"]),
+        ("density = 0.3", "density = 2", &["layer 4", "density is 2"]),
+    ] {
+        assert_refused(format!("{MOON}{}", LAYERS.replace(right, wrong)), causes);
+    }
+    assert_refused(format!("{MOON}{}", LAYERS.repeat(9)), &["layers is 36", "32"]);
+    assert_refused(format!("{MOON}[[layers]]\nkind = 'mask'"), &["line 7", "`layers`", "`layer`"]);
+    assert_refused(format!("{MOON}[layer]\nkind = 'mask'"), &["line 7", "[[layer]]"]);
+}
+
+#[test]
+fn a_bad_fact_is_named() {
+    for fact in ["gravity_m_s2 = 0", "age_gyr = -1", "air_bar = 1013", "water = 70", "temperature_k = -20"] {
+        assert_refused(format!("{MOON}[facts]\n{fact}"), &[&fact.replace('=', "is"), "must be from"]);
+    }
+    assert_refused(format!("{MOON}[facts]\ngravity = 3"), &["line 8", "`gravity`", "`gravity_m_s2`"]);
+    assert_refused(format!("cosmetic_roughness_m = 2\n{MOON}"), &["cosmetic_roughness_m is 2", "1.25"]);
 }

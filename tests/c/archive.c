@@ -72,9 +72,6 @@ static void bad_options_change_nothing(void) {
     INVALID(facett_archive_clear(NULL), "path");
     INVALID(facett_archive_info(ARCHIVE, NULL), "info");
 
-    // A program built before these fields existed gets their defaults.
-    options.struct_size = offsetof(FacettStreamerOptions, archive_path);
-    OK(facett_streamer_set_options(scene.streamer, &options));
     options = streamer_options(&select);
     options.archive_path = ARCHIVE;
     // A memory checker would report on the system's GPU drivers.

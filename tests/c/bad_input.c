@@ -45,6 +45,10 @@ static void null_pointers_are_named(Scene *scene, const FacettView *view) {
     INVALID(facett_patch_vertices(streamer, patch->id, NULL, sizeof(FacettVertex), 1, NULL), "vertices is NULL");
     INVALID(facett_patch_positions(streamer, patch->id, NULL, position, 12, 1, NULL), "weights is NULL");
     INVALID(facett_patch_indices(32, NULL, 1, NULL), "indices is NULL");
+    INVALID(facett_patch_water_vertices(NULL, patch->id, NULL, 0, 0, NULL), "streamer is NULL");
+    INVALID(facett_patch_water_positions(streamer, patch->id, NULL, NULL, 0, 0, NULL), "weights is NULL");
+    INVALID(facett_surfaces(world, v, 16, 1, NULL, sizeof(FacettSurface)), "surfaces is NULL");
+    INVALID(facett_world_places(world, NULL), "places is NULL");
     INVALID(facett_channel_count(NULL, &number), "streamer is NULL");
     INVALID(facett_channel_find(streamer, NULL, &number), "name is NULL");
     INVALID(facett_channel_info(streamer, 0, NULL), "info is NULL");
@@ -138,6 +142,12 @@ static void bad_places_write_no_output(const FacettWorld *world) {
     INVALID(facett_place_of_position(world, (double[3]){0.0, INFINITY, 0.0}, out, out + 2), "position");
     CHECK(out[0] == 7.0 && out[1] == 7.0 && out[2] == 7.0);
     OK(facett_heights(world, NULL, 0, 0, NULL, 0));
+
+    FacettSurface surfaces[2] = {{.height_m = 7.0f}};
+    INVALID(facett_surfaces(world, (const double *)places, 16, 2, surfaces, sizeof *surfaces), "lat is 91");
+    FAILS(facett_surfaces(world, places[0], 16, 1, surfaces, 8), FACETT_WRONG_SIZE, "FacettSurface");
+    CHECK(surfaces[0].height_m == 7.0f);
+    OK(facett_surfaces(world, NULL, 0, 0, NULL, 0));
 }
 
 static void bad_ids_and_short_buffers_are_statuses(const Scene *scene) {

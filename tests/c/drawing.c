@@ -1,9 +1,20 @@
-// Both ways of drawing, written from the header's DRAWING alone, give one closed surface in floats.
+// Both ways of drawing, written from the header's DRAWING and WATER alone, give closed surfaces in floats.
 
 #include "support.h"
 
 typedef struct Vec { float part[3]; } Vec;
 typedef void Mesher(const Scene *scene, const FacettView *view, const FacettPatch *patch, Vec *drawn);
+
+// The ground or the water. They are drawn alike, from other calls and another channel.
+typedef struct Sheet {
+    FacettStatus (*vertices)(const FacettStreamer *, uint64_t, FacettVertex *, size_t, size_t, size_t *);
+    FacettStatus (*positions)(const FacettStreamer *, uint64_t, const uint16_t[4], float *, size_t, size_t, size_t *);
+    const char *channel;
+} Sheet;
+
+static const Sheet GROUND = {facett_patch_vertices, facett_patch_positions, "height"};
+static const Sheet WATER = {facett_patch_water_vertices, facett_patch_water_positions, "water"};
+static const Sheet *sheet = &GROUND;
 
 #define EACH(axis) for (int axis = 0; axis < 3; axis++)
 
@@ -19,7 +30,7 @@ static void from_vertex_buffer(const Scene *scene, const FacettView *view, const
     (void)view;
     static FacettVertex vertices[MAX_VERTICES];
     static Vec morphed[MAX_VERTICES];
-    OK(facett_patch_vertices(scene->streamer, patch->id, vertices, sizeof *vertices, MAX_VERTICES, NULL));
+    OK(sheet->vertices(scene->streamer, patch->id, vertices, sizeof *vertices, MAX_VERTICES, NULL));
     for (size_t k = 0; k < vertex_count(scene); k++) {
         const FacettVertex *vertex = &vertices[k];
         float w = morph_weight(patch->weights, vertex->cell[0], vertex->cell[1], patch_cells(scene));
@@ -29,8 +40,8 @@ static void from_vertex_buffer(const Scene *scene, const FacettView *view, const
             drawn[k].part[axis] = own * w + target * (1 - w);
         }
     }
-    OK(facett_patch_positions(scene->streamer, patch->id, patch->weights, morphed->part, sizeof *morphed,
-                              MAX_VERTICES, NULL));
+    OK(sheet->positions(scene->streamer, patch->id, patch->weights, morphed->part, sizeof *morphed,
+                        MAX_VERTICES, NULL));
     CHECK(memcmp(drawn, morphed, vertex_count(scene) * sizeof *drawn) == 0);
 }
 
@@ -68,10 +79,10 @@ static Vec place(const FacettLatticeAnchor *anchor, FacettTileAddress tile, uint
     return position;
 }
 
-static const float *heights_in(const Scene *scene, uint32_t slot) {
+static const void *texels_in(const Scene *scene, uint32_t slot, const char *name) {
     uint32_t channel;
     const void *texels;
-    OK(facett_channel_find(scene->streamer, "height", &channel));
+    OK(facett_channel_find(scene->streamer, name, &channel));
     OK(facett_tile_channel(scene->streamer, slot, channel, &texels));
     return texels;
 }
@@ -84,7 +95,8 @@ static void from_atlas(const Scene *scene, const FacettView *view, const FacettP
     const FacettTileAddress tile = patch->tile;
     const FacettTileAddress parent =
         tile.level ? (FacettTileAddress){tile.face, tile.level - 1, tile.x / 2, tile.y / 2} : tile;
-    const float *own_m = heights_in(scene, patch->slot), *parent_m = heights_in(scene, patch->parent_slot);
+    const float *own_m = texels_in(scene, patch->slot, sheet->channel);
+    const float *parent_m = texels_in(scene, patch->parent_slot, sheet->channel);
 
     for (uint32_t k = 0; k < vertex_count(scene); k++) {
         uint32_t i = tile.face % 2 ? k / (n + 1) : k % (n + 1), j = tile.face % 2 ? k % (n + 1) : k / (n + 1);
@@ -139,6 +151,7 @@ static void both_ways_agree(const Scene *scene, const FacettView *view) {
     static Vec buffered[MAX_VERTICES], instanced[MAX_VERTICES];
     for (size_t p = 0; p < scene->frame.patch_count; p++) {
         const FacettPatch *patch = patch_at(&scene->frame, p);
+        if (sheet == &WATER && !patch->has_water) continue;
         from_vertex_buffer(scene, view, patch, buffered);
         from_atlas(scene, view, patch, instanced);
         for (size_t k = 0; k < vertex_count(scene); k++) {
@@ -165,6 +178,27 @@ static void triangles_are_anticlockwise_from_above(const Scene *scene) {
     }
 }
 
+static void vertices_carry_the_channels_depth_and_cover(const Scene *scene) {
+    static FacettVertex vertices[MAX_VERTICES];
+    const uint32_t n = patch_cells(scene);
+    size_t wet_patches = 0;
+    for (size_t p = 0; p < scene->frame.patch_count; p++) {
+        const FacettPatch *patch = patch_at(&scene->frame, p);
+        const float *beds_m = texels_in(scene, patch->slot, "height"), *levels_m = texels_in(scene, patch->slot, "water");
+        const uint8_t *cover = texels_in(scene, patch->slot, "cover");
+        OK(facett_patch_vertices(scene->streamer, patch->id, vertices, sizeof *vertices, MAX_VERTICES, NULL));
+        for (size_t k = 0; k < vertex_count(scene); k++) {
+            uint32_t i = vertices[k].cell[0] + n * (patch->quadrant & 1), j = vertices[k].cell[1] + n * (patch->quadrant >> 1);
+            float depth_m = levels_m[j * (2 * n + 1) + i] - beds_m[j * (2 * n + 1) + i];
+            CHECK(memcmp(vertices[k].cover, cover + 8 * (j * (4 * n + 1) + i), 4) == 0);
+            if (depth_m > 0) CHECK(patch->has_water && fabsf(vertices[k].depth_m - depth_m) <= 1e-3f * (depth_m + 1));
+            else CHECK(vertices[k].depth_m <= 0);
+        }
+        wet_patches += patch->has_water;
+    }
+    CHECK(wet_patches > 0 && wet_patches < scene->frame.patch_count);
+}
+
 int main(void) {
     FacettSelectOptions unculled = coarse_options();
     unculled.shadow_distance_m = INFINITY;
@@ -183,6 +217,15 @@ int main(void) {
     CHECK(unmatched_edges(&scene, &view, from_vertex_buffer, 1) != 0);
     both_ways_agree(&scene, &view);
     triangles_are_anticlockwise_from_above(&scene);
+
+    sheet = &WATER;
+    FacettPlaces places = places_of(scene.world);
+    view = view_above(scene.world, places.largest_river_mouth.place, 100.0);
+    settle(&scene, &view);
+    check_closed(&scene, &view);
+    both_ways_agree(&scene, &view);
+    vertices_carry_the_channels_depth_and_cover(&scene);
+    sheet = &GROUND;
     scene_free(&scene);
 
     scene = scene_open(plane_file(), unculled);

@@ -46,7 +46,7 @@ static void channels_add_up_to_the_cache(const Scene *scene) {
         OK(facett_channel_info(scene->streamer, channel, &info));
         OK(facett_channel_find(scene->streamer, info.name, &found));
         CHECK(found == channel);
-        CHECK(info.bytes == info.side * info.side * (info.format == FACETT_FORMAT_R32_FLOAT ? 4 : 8));
+        CHECK(info.bytes == info.side * info.side * (info.format == FACETT_FORMAT_RGBA16_FLOAT ? 8 : 4));
         bytes += info.bytes;
     }
     CHECK(bytes * scene->frame.tiles == scene->frame.cache_bytes);

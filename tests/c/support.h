@@ -79,6 +79,12 @@ static inline const char *plane_file(void) {
     return write_file("plane.facett", "format = 1\npreset = \"moonlike\"\n[shape]\nsize_m = [9000.0, 5000.0]\n");
 }
 
+static inline FacettPlaces places_of(const FacettWorld *world) {
+    FacettPlaces places = {.struct_size = sizeof places};
+    OK(facett_world_places(world, &places));
+    return places;
+}
+
 static inline FacettView view_above(const FacettWorld *world, const double place[2], double altitude_m) {
     FacettView view;
     double ground_m, east[3], north[3];

@@ -27,7 +27,15 @@ fn a_descent_settles_and_reports_every_counter() {
 fn no_shape_cracks_on_the_way_down() {
     assert_watertight(sample("moon"), "--size 320x180 --at 45,35.264");
     assert_watertight(sample("asteroid"), "--size 320x180 --at 0,-90");
+    assert_watertight(sample("mesas"), "--size 320x180");
     assert_watertight(sample("island"), "--size 320x180 --at -30000,18000");
+}
+
+#[test]
+fn no_preset_cracks_on_the_way_down() {
+    for preset in facett::world::Preset::ALL {
+        assert_watertight(preset.name(), "--size 320x180");
+    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use crate::geotiff_writer::GeoTiff;
-use crate::run::{assert_near, height, ramp, sample};
+use crate::run::{assert_near, file, height, ramp, sample};
 use serde_json::json;
 
 #[test]
@@ -78,4 +78,17 @@ fn a_long_file_keeps_its_order_at_any_thread_count() {
         assert_near(&height(&world, options, &points).heights_m(), &expected_m);
     }
     assert_eq!(height(&world, "--json", &points).json()["points"].as_array().unwrap().len(), expected_m.len());
+}
+
+#[test]
+fn water_is_added_when_asked_for_and_is_empty_on_dry_ground() {
+    let tiff = ramp().projected(10.0).write();
+    let world = file(".facett", format!("format = 1\nsea_level_m = 400\nelevation.file = '{}'", tiff.display()));
+    let points = "col,row,water_depth_m\n2,3,a\n2,5,b";
+    let expected = "col,row,input_water_depth_m,height_m,water_level_m,water_depth_m\n\
+        2,3,a,302.0000,400.0000,98.0000\n2,5,b,502.0000,,0.0000\n";
+    assert_eq!(height(&world, "--water", points).text(), expected);
+    assert_eq!(height(&world, "", points).text(), "col,row,water_depth_m,height_m\n2,3,a,302.0000\n2,5,b,502.0000\n");
+    let rows = &height(&world, "--water --json", points).json()["points"];
+    assert_eq!([&rows[0]["water_level_m"], &rows[1]["water_level_m"]], [&json!(400.0), &json!(null)]);
 }

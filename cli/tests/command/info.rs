@@ -1,5 +1,5 @@
 use crate::geotiff_writer::GeoTiff;
-use crate::run::{facett, file, sample};
+use crate::run::{facett, file, height, sample};
 use serde_json::json;
 
 #[test]
@@ -22,7 +22,9 @@ fn info_measures_a_generated_world_with_its_seed() {
 
 #[test]
 fn every_sample_world_opens_without_a_notice() {
-    for (name, shape) in [("earth", "ellipsoid"), ("moon", "sphere"), ("asteroid", "ellipsoid"), ("island", "plane")] {
+    for (name, shape) in
+        [("earth", "ellipsoid"), ("moon", "sphere"), ("asteroid", "ellipsoid"), ("island", "plane"), ("mesas", "plane")]
+    {
         let run = facett("info", sample(name), "");
         assert!(run.text().lines().next().unwrap().ends_with(shape) && run.stderr.is_empty(), "{name}: {}", run.stderr);
     }
@@ -32,4 +34,21 @@ fn every_sample_world_opens_without_a_notice() {
 fn a_notice_goes_to_stderr_and_leaves_the_json_whole() {
     let run = facett("info", file(".facett", "format = 1\nterrain_version = 0\npreset = 'moonlike'"), "--json");
     assert!(run.json().is_object() && run.stderr.contains("terrain version 0"), "{}", run.stderr);
+}
+
+#[test]
+fn info_gives_the_facts_and_places_that_can_be_visited() {
+    let [earth, moon] = ["earthlike", "moonlike"].map(|world| facett("info", world, "--json").json());
+    assert_eq!((&moon["facts"]["air_bar"], &moon["drawn_divergence_m"]), (&json!(0.0), &json!(0.0)));
+    let names = ["summit", "largest_river_mouth", "largest_lake", "deepest_crater"];
+    assert_eq!(names.map(|name| earth["places"][name].is_object()), [true, true, true, false]);
+    assert_eq!(names.map(|name| moon["places"][name].is_object()), [true, false, false, true]);
+    for (name, column) in [("summit", "height_m"), ("largest_lake", "water_level_m")] {
+        let place = &earth["places"][name];
+        let found =
+            height("earthlike", "--water --json", format!("lon,lat\n{},{}", place["at"][0], place["at"][1])).json();
+        let [found_m, stated_m] =
+            [&found["points"][0][column], &place["height_m"]].map(|value| value.as_f64().unwrap());
+        assert!((found_m - stated_m).abs() < 0.01, "{found} at {place}");
+    }
 }

@@ -9,6 +9,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const FORMAT: i64 = 1;
+/// How an error in one layer starts.
+const LAYER: &str = "layer";
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// What serde calls the types of the keys, and what the author of a world file would.
 const TYPE_NAMES: [(&str, &str); 5] = [
@@ -39,7 +41,7 @@ pub struct Description {
     pub cosmetic_roughness_m: Option<f64>,
     #[serde(default)]
     pub facts: FactsDescription,
-    #[serde(default, rename = "layer")]
+    #[serde(default, rename = "layer", deserialize_with = "layers")]
     pub layers: Vec<Layer>,
     /// Map coordinates of the place where a scene starts.
     #[serde(default, deserialize_with = "numbers")]
@@ -145,6 +147,27 @@ fn numbers<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result
     Vec::deserialize(deserializer)?.try_into().map(Some).map_err(wrong_count)
 }
 
+/// Serde reads a tagged table whole, so its errors would name neither the layer nor a mistyped key.
+fn layers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Layer>, D::Error> {
+    let toml::Value::Array(tables) = toml::Value::deserialize(deserializer)? else {
+        return Err(D::Error::custom("expected a list; start each layer with [[layer]], in double brackets"));
+    };
+    let read = |(number, table): (usize, toml::Value)| {
+        let fault = |table: toml::Value| Layer::deserialize(table).err().map(|error| error.message().to_owned());
+        Layer::deserialize(table.clone()).map_err(|error| {
+            // The key at fault gives the same error with only the kind beside it.
+            let is_at_fault = |key: &&String| {
+                let pair = ["kind", key].into_iter().filter_map(|key| Some((key.into(), table.get(key)?.clone())));
+                fault(toml::Value::Table(pair.collect())).is_some_and(|cause| cause == error.message())
+            };
+            let keys = table.as_table().filter(|_| error.message().starts_with("invalid")).into_iter().flatten();
+            let key = keys.map(|(key, _)| key).find(is_at_fault).map_or(String::new(), |key| format!("{key}: "));
+            D::Error::custom(format!("{LAYER} {number}: {key}{}", error.message()))
+        })
+    };
+    (1..).zip(tables).map(read).collect()
+}
+
 fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
     let name = String::deserialize(deserializer)?;
     // In double quotes, the `\t` of `maps\tokyo.tif` is a tab.
@@ -176,6 +199,10 @@ fn explain(text: &str, error: &toml::de::Error) -> String {
     let cause = TYPE_NAMES.iter().fold(error.message().trim().replace('\n', "; "), |cause, (rust, plain)| {
         cause.replace(&format!("expected {rust}"), &format!("expected {plain}"))
     });
+    // Such an error points at the first layer's line, whichever is at fault.
+    if cause.starts_with(LAYER) {
+        return cause;
+    }
     let shown: String = line.trim().chars().take(80).collect();
     format!("line {number} ({shown}): {cause}{hint}")
 }

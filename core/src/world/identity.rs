@@ -14,22 +14,23 @@ impl World {
             seed,
             relief,
             elevation,
-            clamp_to_sea,
             rivers,
-            cosmetic_roughness_m,
             layers,
             // These count by what they resolve to.
             shape: _,
             facts: _,
             sea: _,
             sea_level_m: _,
+            clamp_to_sea: _,
+            cosmetic_roughness_m: _,
             // These move no ground.
             site: _,
             terrain_version: _,
             _format: _,
         } = self.description();
         let seed = self.is_generated().then(|| seed.unwrap_or(0));
-        let generated = (seed, self.facts(), relief.unwrap_or(1.0), clamp_to_sea, rivers, cosmetic_roughness_m, layers);
+        let generated = (seed, self.facts(), relief.unwrap_or(1.0), self.drawn_divergence_m(), layers);
+        let water = (self.sea_level_m(), self.clamped_sea_m(), rivers);
         let measured = match elevation {
             Some(ElevationDescription { file: _, detail, vertical_scale, height_range_m, spacing_m }) => {
                 Some((self.raster()?.stamp()?, detail, vertical_scale.unwrap_or(1.0), height_range_m, spacing_m))
@@ -37,7 +38,7 @@ impl World {
             None => None,
         };
         // `Debug` prints floats exactly, and quotes paths.
-        Some(format!("{:?}", (TERRAIN_VERSION, self.shape(), self.sea_level_m(), generated, measured, tile)))
+        Some(format!("{:?}", (TERRAIN_VERSION, self.shape(), water, generated, measured, tile)))
     }
 
     /// Whether every file is still as the world found it. Asks the file system, so it may wait.

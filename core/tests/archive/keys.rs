@@ -40,16 +40,36 @@ fn every_setting_that_moves_the_ground_has_its_own_tiles() {
     let (folder, path) = scratch();
     let dem = folder.path().join("dem.tif");
     write_dem(&dem, 0);
-    let generated = ["", "seed = 1", "relief = 0.5", "sea = true", "sea_level_m = 9.0", "[shape]\nradius_m = 1e6"];
+    let generated = [
+        "",
+        "seed = 1",
+        "relief = 0.5",
+        "sea = true",
+        "sea = true\nclamp_to_sea = true",
+        "sea_level_m = 9.0",
+        "shape.radius_m = 1e6",
+        "cosmetic_roughness_m = 0.5",
+        "cosmetic_roughness_m = 0.6",
+        "facts.gravity_m_s2 = 2",
+        "facts.age_gyr = 2",
+        "facts.air_bar = 2",
+        "facts.water = 0.2",
+        "facts.temperature_k = 99",
+        "layer = [{ kind = 'noise', size_m = 900, height_m = 9 }]",
+        "layer = [{ kind = 'noise', size_m = 900, height_m = 8 }]",
+        "layer = [{ kind = 'ridges', size_m = 900, height_m = 9 }]",
+    ];
+    let earths = ["", "rivers = false"].map(|setting| format!("preset = 'earthlike'\nshape.radius_m = 1e4\n{setting}"));
     let measured = ["", "detail = true", "vertical_scale = 2.0", "spacing_m = 3.0", "height_range_m = [0, 9]"];
     let generated = generated.map(|setting| format!("preset = 'moonlike'\n{setting}"));
     let measured = measured.map(|setting| format!("[elevation]\nfile = '{}'\n{setting}", dem.display()));
     let mut rig = Rig::open(&path);
     for hits in [0, 2] {
-        for settings in generated.iter().chain(&measured).chain([&"preset = 'earthlike'".into()]) {
+        for settings in generated.iter().chain(&measured).chain(&earths) {
+            let world = world(settings);
             for cells in [16, 32, 64] {
                 rig.grid = Grid::new(cells).unwrap();
-                assert_eq!(rig.fetch(&world(settings), 0..2), hits, "{settings} with {cells} cells");
+                assert_eq!(rig.fetch(&world, 0..2), hits, "{settings} with {cells} cells");
             }
         }
     }
@@ -60,7 +80,17 @@ fn settings_that_move_no_ground_share_tiles() {
     let (_folder, path) = scratch();
     let rig = Rig::open(&path);
     rig.fetch(&moon(), 0..2);
-    for setting in ["site = [1, 2]", "seed = 0", "relief = 1.0", "sea = false", "terrain_version = 1"] {
+    for setting in [
+        "site = [1, 2]",
+        "seed = 0",
+        "relief = 1.0",
+        "sea = false",
+        "terrain_version = 1",
+        "facts.air_bar = 0",
+        "clamp_to_sea = false",
+        "cosmetic_roughness_m = 0",
+        "layer = []",
+    ] {
         assert_eq!(rig.fetch(&world(&format!("preset = 'moonlike'\n{setting}")), 0..2), 2, "{setting}");
     }
 }
@@ -153,7 +183,7 @@ fn decoding_refuses_wrong_shapes_bounds_and_heights() {
     assert!(decode(grid, &bytes).as_ref() == Some(&tile));
     assert!(decode(Grid::new(16).unwrap(), &bytes).is_none() && decode(grid, &[]).is_none());
     let heights_at = Tile::encoded_bytes(grid) - Tile::bytes(grid);
-    for (at, value) in [(1, -1e9), (heights_at, 1e9), (heights_at + 4, f32::NAN)] {
+    for (at, value) in [(1, -1e9), (heights_at, 1e9), (heights_at + 4, f32::NAN), (bytes.len() - 4, f32::NAN)] {
         let mut bytes = bytes.clone();
         bytes[at..at + 4].copy_from_slice(&value.to_ne_bytes());
         assert!(decode(grid, &bytes).is_none(), "{value} at {at}");

@@ -2,13 +2,17 @@
 
 use crate::rig::{LONG, Manual, Rig, id, moon, scratch, stored};
 use facett::produce::Archive;
+use rusqlite::ffi;
+use std::ffi::{c_char, c_int};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 
 const CHILD_ARCHIVE: &str = "FACETT_TEST_CHILD_ARCHIVE";
+const CHILD_CAPS_PAGES: &str = "FACETT_TEST_CHILD_CAPS_PAGES";
 const NOBODY: u32 = 65_534;
 
 /// The archive's path, in the second process only.
@@ -50,19 +54,32 @@ fn a_read_only_archive_still_serves_and_costs_one_warning() {
     assert!(fs::read(&path).unwrap() == before && fs::read_dir(&folder).unwrap().count() == 1);
 }
 
+/// Makes every later connection of this process answer SQLITE_FULL past a few pages.
+fn cap_pages() {
+    unsafe extern "C" fn cap(db: *mut ffi::sqlite3, _: *mut *mut c_char, _: *const ffi::sqlite3_api_routines) -> c_int {
+        unsafe { ffi::sqlite3_exec(db, c"PRAGMA max_page_count = 24".as_ptr(), None, null_mut(), null_mut()) }
+    }
+    assert_eq!(unsafe { ffi::sqlite3_auto_extension(Some(cap)) }, ffi::SQLITE_OK);
+}
+
 #[test]
 fn a_full_disk_costs_one_warning() {
     if let Some(path) = as_child() {
+        if std::env::var_os(CHILD_CAPS_PAGES).is_some() {
+            cap_pages();
+        }
         return Rig::open(&path).assert_warns_once("disk is full");
     }
+    let (_folder, path) = scratch();
+    assert_passed(child(&path, &[]).env(CHILD_CAPS_PAGES, "1").output());
+
+    // Where the system allows it, a real disk too, which exists only in the child's mount namespace.
     let (folder, path) = scratch();
-    // The small disk exists only in the child's own mount namespace.
     let mount = r#"mount -t tmpfs -o size=512k small "$0" && exec "$@""#;
     let wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, folder.path().to_str().unwrap()];
-    if !Command::new("env").args(wrapper).arg("true").output().unwrap().status.success() {
-        return eprintln!("skipped: this system does not let a test mount a small disk");
+    if Command::new("env").args(wrapper).arg("true").output().unwrap().status.success() {
+        assert_passed(child(&path, &wrapper).output());
     }
-    assert_passed(child(&path, &wrapper).output());
 }
 
 #[test]

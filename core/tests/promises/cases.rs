@@ -82,6 +82,10 @@ impl Case {
         Self { world, views, options, _file }
     }
 
+    pub fn of(world: &World, view: View, options: StreamOptions) -> Self {
+        Self { world: world.clone(), views: vec![view], options, _file: None }
+    }
+
     /// The views after each has flown `share` of its height above the ground along `heading`.
     pub fn flight(&self, heading: DVec3) -> impl Fn(f64) -> Vec<View> + use<> {
         let stride = |view: &View| {
@@ -146,11 +150,12 @@ pub fn earth() -> World {
     generated(Shape::WGS84, Preset::Earthlike, 1)
 }
 
-/// The world lasts as long as the path is kept.
+/// Any sea is clamped. The world lasts as long as the path is kept.
 pub fn measured(file: &GeoTiff<f32>, sea_level_m: Option<f64>) -> (World, TempPath) {
     let path = file.write();
     let mut description = Description::of_elevation_file(&path);
-    description.sea_level_m = sea_level_m;
+    (description.sea_level_m, description.sea) = (sea_level_m, Some(sea_level_m.is_some()));
+    description.clamp_to_sea = Some(true);
     (World::new(description).unwrap(), path)
 }
 
@@ -170,7 +175,7 @@ fn any_world(random: &mut Rng) -> (World, Option<TempPath>) {
         let (world, path) = cliffs(random);
         return (world, Some(path));
     }
-    let preset = pick(random, &[Preset::Earthlike, Preset::Earthlike, Preset::Moonlike]);
+    let preset = pick(random, &Preset::ALL);
     (generated(any_shape(random), preset, random.u64(..)), None)
 }
 

@@ -39,9 +39,9 @@ fn flat_ground_stays_coarse() {
 }
 
 #[test]
-fn open_sea_is_refined_only_for_its_curvature() {
+fn a_clamped_sea_is_refined_only_for_its_curvature() {
     let mut drowned = Description::of_preset(Preset::Earthlike);
-    drowned.sea_level_m = Some(30_000.0);
+    (drowned.sea_level_m, drowned.clamp_to_sea) = (Some(30_000.0), Some(true));
     let rough_bed = GeoTiff::new([720, 360], |col, row| ((col * 7 + row * 13) % 5) as f32 * 200.0 - 4000.0);
     let (ocean, _file) = measured(&rough_bed.globe(), Some(0.0));
     let worlds = [World::new(drowned).unwrap(), ocean];

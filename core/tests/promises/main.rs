@@ -19,4 +19,5 @@ mod failures;
 mod geo;
 mod quality;
 mod streaming;
+mod water_sheet;
 mod watertight;

@@ -6,7 +6,7 @@ use crate::rig::{Rig, ragged_frames};
 use facett::geo::LATTICE_HALF;
 use facett::glam::{DVec3, Vec3};
 use facett::stream::Seams;
-use facett::tile::{FULL_WEIGHT, LatticeAnchor, PatchMesh, Vertex, patch_indices};
+use facett::tile::{FULL_WEIGHT, LatticeAnchor, PatchMesh, Sheet, Vertex, patch_indices};
 use facett::{Grid, Patch, StreamOptions, Streamer, TileId};
 use std::collections::HashSet;
 
@@ -127,22 +127,24 @@ fn assert_closed(streamer: &Streamer, border: impl Fn(&Patch, &PatchMesh, &[usiz
     assert!(open.is_empty(), "{} open edges, one on {:?}", open.len(), open.values().map(|(_, address)| address).min());
 }
 
-fn vertices(patch: &Patch, mesh: &PatchMesh) -> Vec<Vertex> {
+pub fn vertices(patch: &Patch, mesh: &PatchMesh, sheet: Sheet) -> Vec<Vertex> {
     let mut vertices = vec![Vertex::default(); PatchMesh::vertex_count(mesh.tile.grid)];
-    mesh.write_vertices(patch.anchor, &mut vertices);
+    mesh.write_vertices(sheet, patch.anchor, &mut vertices);
     vertices
+}
+
+pub fn assert_buffers_are_closed(streamer: &Streamer, sheet: Sheet) {
+    assert_closed(streamer, |patch, mesh, indices| {
+        let (vertices, offset) = (vertices(patch, mesh, sheet), patch.anchor - streamer.frame().selection.origin);
+        assert_eq!(offset.as_vec3().as_dvec3(), offset, "the offset of {:?} is not exact", patch.tile);
+        indices.iter().map(|&k| vertices[k].morphed(offset.as_vec3(), patch.weights, mesh.tile.grid)).collect()
+    });
 }
 
 #[test]
 fn vertex_buffers_make_a_closed_mesh_in_f32() {
     for_cases(300..360, |case, random| {
-        ragged_frames(case, random, |streamer, _| {
-            assert_closed(streamer, |patch, mesh, indices| {
-                let (vertices, offset) = (vertices(patch, mesh), patch.anchor - streamer.frame().selection.origin);
-                assert_eq!(offset.as_vec3().as_dvec3(), offset, "the offset of {:?} is not exact", patch.tile);
-                indices.iter().map(|&k| vertices[k].morphed(offset.as_vec3(), patch.weights, mesh.tile.grid)).collect()
-            });
-        });
+        ragged_frames(case, random, |streamer, _| assert_buffers_are_closed(streamer, Sheet::Ground));
     });
 }
 
@@ -168,7 +170,7 @@ fn triangles_face_outwards() {
         ragged_frames(case, random, |streamer, _| {
             for patch in streamer.all_patches().iter().step_by(7) {
                 let mesh = streamer.patch_mesh(patch.id()).unwrap().0;
-                let vertices = vertices(patch, &mesh);
+                let vertices = vertices(patch, &mesh, Sheet::Ground);
                 let mut facing = 0.0;
                 for corners in patch_indices(grid).chunks(3) {
                     let corners = [0, 1, 2].map(|k| vertices[usize::from(corners[k])]);
@@ -204,7 +206,7 @@ fn both_paths_are_within_a_millimetre_near_the_eye() {
         let origin = rig.frame().selection.origin;
         for patch in rig.streamer.all_patches().iter().filter(|patch| patch.centre.distance(eye) < 3000.0) {
             let (mesh, exact) = (rig.streamer.patch_mesh(patch.id()).unwrap().0, Mesh::of(&rig.streamer, patch));
-            for ([i, j], vertex) in mesh.cells().zip(vertices(patch, &mesh)) {
+            for ([i, j], vertex) in mesh.cells().zip(vertices(patch, &mesh, Sheet::Ground)) {
                 let (point, offset) = (exact.point(i, j), (patch.anchor - origin).as_vec3());
                 if point.distance(eye) < 2000.0 {
                     instanced
