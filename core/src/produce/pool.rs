@@ -22,12 +22,24 @@ impl Drop for Threads {
     }
 }
 
+/// Linux lets a thread that has just woken take the core of the one that woke it, which is the frame's.
+fn give_way() {
+    // SAFETY: the parameter outlives the call, and zero is a valid value for all of it.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+    }
+}
+
 impl Pool {
     pub fn new(threads: usize) -> Result<Self> {
         let mut handles = Threads(Vec::new());
         let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
             let thread = std::thread::Builder::new().name(format!("facett-{}", worker.index()));
-            handles.0.push(thread.spawn(|| worker.run())?);
+            handles.0.push(thread.spawn(|| {
+                give_way();
+                worker.run();
+            })?);
             Ok(())
         });
         let pool = builder

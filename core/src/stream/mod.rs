@@ -38,6 +38,9 @@ const RUSH_S: f64 = 2.0;
 const GROWN: f64 = 60.0;
 /// A budget's threshold wavers as tiles arrive, so a new tile is promised for this long.
 const GRACE_S: f64 = 0.5;
+/// A tile that every eye crosses in less time than this is not worth making: it would be a blur, and
+/// gone before it had faded in.
+const FLEETING_S: f64 = 0.04;
 /// Jobs in flight, in frames' worth of requests. A longer queue would act on stale priorities.
 const QUEUED_FRAMES: usize = 3;
 
@@ -303,6 +306,7 @@ impl Streamer {
             state.loading.requests().iter().enumerate().map(|(index, request)| (request.id, Some(index), 0.0));
         let future = if state.is_foreseeing { state.foreseeing.requests() } else { &[] };
         let until_s = promise_end_s(state.clock_s, options);
+        let (fleeting_m, shape) = (state.motion.least_speed_m_s() * FLEETING_S, *self.frame.world.shape());
         let mut sent = 0;
         for (id, urgency, promised_until_s) in present.chain(future.iter().map(|request| (request.id, None, until_s))) {
             if sent == per_frame
@@ -311,7 +315,7 @@ impl Streamer {
             {
                 return;
             }
-            if !state.fetcher.can_request(id) {
+            if id.level > 0 && shape.cell_m(id.level, 1) < fleeting_m || !state.fetcher.can_request(id) {
                 continue;
             }
             if state.cache.residency.count() + state.fetcher.pending() >= slots {

@@ -54,6 +54,12 @@ impl Motion {
         has_jumped
     }
 
+    /// Of the slowest eye.
+    pub fn least_speed_m_s(&self) -> f64 {
+        let speed_m_s = |track: &Track| track.velocity.length().min(track.last_velocity.length());
+        self.tracks.iter().map(speed_m_s).fold(f64::INFINITY, f64::min)
+    }
+
     /// The moving views, as they will be `ahead_s` later, or when a dive has nearly reached the ground.
     pub fn future_views(&self, views: &[View], ahead_s: f64, shape: &Shape, residency: &Residency) -> Vec<View> {
         let moving = self.tracks.iter().zip(views).filter(|(track, _)| track.velocity.length() * ahead_s > 0.1);

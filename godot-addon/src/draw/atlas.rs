@@ -25,6 +25,8 @@ pub struct Atlas {
     pub grid: Grid,
     pub slots: usize,
     pub textures: Vec<(Channel, Gd<Texture2DArray>)>,
+    /// By slot. Most tiles are dry, so the water channel waits until a wet patch needs it.
+    has_water: Vec<bool>,
 }
 
 impl Atlas {
@@ -35,11 +37,22 @@ impl Atlas {
             texture.create_from_images(&std::iter::repeat_n(blank, slots).collect());
             (channel, texture)
         };
-        Self { grid, slots, textures: Channel::ALL.map(texture).into() }
+        Self { grid, slots, textures: Channel::ALL.map(texture).into(), has_water: vec![false; slots] }
     }
 
     pub fn upload(&mut self, slot: Slot, tile: &Tile) {
-        for (channel, texture) in &mut self.textures {
+        self.has_water[slot as usize] = false;
+        self.upload_channels(slot, tile, |channel| channel != Channel::Water);
+    }
+
+    pub fn upload_water(&mut self, slot: Slot, tile: &Tile) {
+        if !std::mem::replace(&mut self.has_water[slot as usize], true) {
+            self.upload_channels(slot, tile, |channel| channel == Channel::Water);
+        }
+    }
+
+    fn upload_channels(&mut self, slot: Slot, tile: &Tile, is_wanted: impl Fn(Channel) -> bool) {
+        for (channel, texture) in self.textures.iter_mut().filter(|(channel, _)| is_wanted(*channel)) {
             // A render thread may still hold the last image, so each upload has its own.
             texture.update_layer(&layer(*channel, self.grid, tile.channel(*channel)), slot as i32);
         }

@@ -114,6 +114,10 @@ impl Renderer {
             streamer.tile(slot).into_iter().for_each(|tile| self.atlas.upload(slot, tile));
         }
         if frame.stats.has_selected {
+            let wet = frame.selection.patches.iter().filter(|patch| patch.is_visible && patch.has_water);
+            for slot in wet.flat_map(|patch| [patch.slot, patch.parent_slot]) {
+                streamer.tile(slot).into_iter().for_each(|tile| self.atlas.upload_water(slot, tile));
+            }
             self.set_patches(&frame.selection.patches);
             self.material.set_world(&frame.world);
             self.body_to_scene = None;
