@@ -123,7 +123,7 @@ fn the_deepest_ground_is_the_same_on_every_grid() {
 
 #[test]
 fn normals_are_those_of_the_heights() {
-    let mut dice = fastrand::Rng::with_seed(1);
+    let (mut dice, mut faults) = (fastrand::Rng::with_seed(1), Vec::new());
     for keys in GENERATED {
         let world = world(keys, SimdLevel::default());
         let shape = world.shape();
@@ -145,14 +145,12 @@ fn normals_are_those_of_the_heights() {
             }
             // A crater that barely cuts the surface is smaller than the step, so a rare sample is off.
             worst.sort_by(f32::total_cmp);
-            assert!(
-                worst[180] < 0.03 && worst[197] < 0.15,
-                "{} and {} rad at level {level} of {keys}",
-                worst[180],
-                worst[197]
-            );
+            if !(worst[180] < 0.03 && worst[197] < 0.15) {
+                faults.push(format!("{} and {} rad at level {level} of {keys}", worst[180], worst[197]));
+            }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]

@@ -153,7 +153,7 @@ static void bad_places_write_no_output(const FacettWorld *world) {
 static void bad_ids_and_short_buffers_are_statuses(const Scene *scene) {
     const FacettPatch *patch = patch_at(&scene->frame, 0);
     const FacettStreamer *streamer = scene->streamer;
-    FacettVertex vertex = {.height_m = 7.0f};
+    FacettVertex vertex = {.depth_m = 7.0f};
     const void *texels;
     uint32_t channel;
     size_t count = 0;
@@ -162,7 +162,7 @@ static void bad_ids_and_short_buffers_are_statuses(const Scene *scene) {
     FAILS(facett_patch_vertices(streamer, patch->id, &vertex, 12, 1, &count), FACETT_WRONG_SIZE, "FacettVertex");
     CHECK(count == 0);
     FAILS(facett_patch_vertices(streamer, patch->id, &vertex, sizeof vertex, 1, &count), FACETT_SHORT_BUFFER, "81");
-    CHECK(count == 81 && vertex.height_m == 7.0f);
+    CHECK(count == 81 && vertex.depth_m == 7.0f);
     FAILS(facett_patch_positions(streamer, patch->id, patch->weights, NULL, 0, 0, NULL), FACETT_SHORT_BUFFER, "81");
     INVALID(facett_patch_positions(streamer, patch->id, (uint16_t[4]){65535}, NULL, 0, 0, NULL), "weights");
     FAILS(facett_patch_indices(32, NULL, 0, &count), FACETT_SHORT_BUFFER, "1536");

@@ -1,7 +1,7 @@
 //! Roughness that is only drawn, and detail under measured ground.
 
 use crate::geotiff_writer::GeoTiff;
-use crate::measure::{anywhere, assert_within, feet, heights_m, heights_under_m, preset, rms, world};
+use crate::measure::{anywhere, assert_within, feet, heights_m, preset, rms, world};
 use facett::field::Band;
 use facett::tile::Tile;
 use facett::world::{MAX_DIVERGENCE_M, Preset};
@@ -58,12 +58,16 @@ fn detail_leaves_flat_plains_and_seas_exactly_flat() {
     // From west to east: a sea, a slope and a plain.
     let file = GeoTiff::new([96, 64], |col, _| 15.0 * (col.clamp(32, 64) - 32) as f32).projected(30.0).write();
     for keys in ["", "preset = 'earthlike'", "preset = 'earthlike'\nsea = false"] {
-        let world = world(&format!("{keys}\nelevation = {{ file = '{}', detail = true }}", file.display()));
-        let off_m = |x: f64, level_m: f64| {
-            let line = (0..500).map(|k| facett::glam::DVec3::new(x, f64::from(k) * 3.1 - 800.0, 0.0));
-            rms(heights_under_m(&world, line).iter().map(|height_m| height_m - level_m))
+        let [plain, detailed] = [false, true]
+            .map(|detail| world(&format!("{keys}\nelevation = {{ file = '{}', detail = {detail} }}", file.display())));
+        let added_m = |x: f64| {
+            let line: Vec<_> = (0..500).map(|k| [x, f64::from(k) * 3.1 - 800.0]).collect();
+            rms(heights_m(&detailed, &line)
+                .iter()
+                .zip(heights_m(&plain, &line))
+                .map(|(with_m, bare_m)| with_m - bare_m))
         };
-        assert_eq!([off_m(-1000.0, 0.0), off_m(1000.0, 480.0)], [0.0; 2], "{keys}");
-        assert_within("the detail on the slope in metres", off_m(0.0, 232.5), 0.1..15.0);
+        assert_eq!([added_m(-1000.0), added_m(1000.0)], [0.0; 2], "{keys}");
+        assert_within("the detail on the slope in metres", added_m(0.0), 0.1..15.0);
     }
 }

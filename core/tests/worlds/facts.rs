@@ -1,36 +1,30 @@
 //! Each of a body's facts changes its ground the way that it should.
 
-use crate::measure::{anywhere, assert_within, feet, heights_m, preset, quantile, ring_m, rms, share, surfaces};
-use facett::World;
+use crate::measure::{anywhere, assert_within, feet, heights_m, mean, preset, quantile, ring_m, rms, share, surfaces};
 
-/// The share of places that lie in a closed hollow of about this radius, as steep as a crater.
-fn pitted_share(world: &World, radius_m: f64) -> f64 {
-    let places = anywhere(4000);
-    share(feet(world, &places).iter().zip(heights_m(world, &places)), |(foot, height_m)| {
-        ring_m(world, foot, radius_m, 8).iter().all(|rim_m| rim_m - height_m > 0.03 * radius_m)
-    })
+/// How much craters of about this radius bend the ground. With so little other relief, they are all that age adds.
+fn crater_bend_m(age_gyr: f64, air_bar: f64, radius_m: f64) -> f64 {
+    let [bare_m, aged_m] = [0.0, age_gyr].map(|age_gyr| {
+        let keys = format!("relief = 0.001\nfacts = {{ air_bar = {air_bar}, age_gyr = {age_gyr} }}");
+        let (world, places) = (preset("moonlike", &keys), anywhere(3000));
+        let bend_m = |(foot, height_m)| mean(ring_m(&world, foot, radius_m, 4)) - height_m;
+        rms(feet(&world, &places).iter().zip(heights_m(&world, &places)).map(bend_m))
+    });
+    (aged_m * aged_m - bare_m * bare_m).max(0.0).sqrt()
 }
 
 #[test]
 fn an_older_surface_is_more_cratered() {
-    let [young, middle, old] =
-        [0.0, 1.5, 4.4].map(|age| pitted_share(&preset("moonlike", &format!("facts.age_gyr = {age}")), 300.0));
-    assert!(2.0 * young < middle && 1.3 * middle < old, "{young}, {middle} and {old}");
+    for radius_m in [30.0, 10e3] {
+        let [young, middle, old] = [0.3, 1.5, 4.4].map(|age_gyr| crater_bend_m(age_gyr, 0.0, radius_m));
+        assert!(1.3 * young < middle && 1.3 * middle < old, "{young}, {middle} and {old} at {radius_m} m");
+    }
 }
 
 #[test]
 fn air_removes_small_craters_and_leaves_large_ones() {
-    // With so little relief of its own, what age adds to the ground is craters alone.
-    let crater_bend_m = |air_bar: f64, radius_m: f64| {
-        let keys = |age: f64| format!("relief = 0.001\nfacts = {{ air_bar = {air_bar}, age_gyr = {age} }}");
-        let [young, old] = [0.0, 4.4].map(|age| {
-            let (world, places) = (preset("moonlike", &keys(age)), anywhere(3000));
-            let bend_m = |(foot, height_m)| ring_m(&world, foot, radius_m, 4).iter().sum::<f64>() / 4.0 - height_m;
-            rms(feet(&world, &places).iter().zip(heights_m(&world, &places)).map(bend_m))
-        });
-        (old * old - young * young).max(0.0).sqrt()
-    };
-    let [small, large] = [15.0, 20e3].map(|radius_m| crater_bend_m(1.0, radius_m) / crater_bend_m(0.0, radius_m));
+    let [small, large] =
+        [15.0, 20e3].map(|radius_m| crater_bend_m(4.4, 1.0, radius_m) / crater_bend_m(4.4, 0.0, radius_m));
     assert_within("what is left of small craters under air", small, ..0.25);
     assert_within("what is left of large ones", large, 0.4..1.2);
 }

@@ -40,7 +40,7 @@ struct Circle {
 pub fn deepest(world: &World) -> Result<Option<Crater>> {
     let mut starts = Vec::new();
     for radius_m in radii_m(world) {
-        starts.extend(hollows(world, radius_m)?.into_iter().map(|(_, centre)| Circle { centre, radius_m }));
+        starts.extend(hollows(world, radius_m)?.into_iter().map(|centre| Circle { centre, radius_m }));
     }
     let mut fits = best_fits(world, FIRST_FITS, starts)?;
     for round in 0..ROUNDS {
@@ -66,16 +66,27 @@ fn radii_m(world: &World) -> Vec<f64> {
     RADII_PER_ROOT.map(|count| root_m / count).into_iter().filter(is_natural).chain(layered).collect()
 }
 
-/// A quick first look, with five samples a place, for ground that lies below its surroundings.
-fn hollows(world: &World, radius_m: f64) -> Result<Vec<(f32, Foot)>> {
+/// A quick first look for ground that lies below its surroundings.
+fn hollows(world: &World, radius_m: f64) -> Result<Vec<Foot>> {
     let shape = world.shape();
-    let centres = survey(shape, (1.3 * shape.root_size_m(0.0) / radius_m).min(MAX_SURVEY_SIDE).ceil() as usize);
-    let cross = |centre: &Foot| {
-        [DVec2::ZERO, DVec2::X, -DVec2::X, DVec2::Y, -DVec2::Y].map(|way| way * radius_m).map(around(shape, centre))
+    let side = (1.3 * shape.root_size_m(0.0) / radius_m).min(MAX_SURVEY_SIDE).ceil() as usize;
+    // A circle that is off its crater's middle misses the rim, and would score below flat ground.
+    let centred = |(_, centre): (f32, Foot)| {
+        [0.35, 0.15].into_iter().try_fold(centre, |centre, share| {
+            let nearby = stencil(1).into_iter().map(|offset| offset * share * radius_m).map(around(shape, &centre));
+            Ok(best_hollows(world, 1, nearby.collect(), radius_m)?[0].1)
+        })
     };
-    let heights_m = heights_m(world, band(radius_m), &centres.iter().flat_map(cross).collect::<Vec<_>>())?;
+    best_hollows(world, HOLLOWS_PER_RADIUS, survey(shape, side), radius_m)?.into_iter().map(centred).collect()
+}
+
+/// Takes only five samples a place.
+fn best_hollows(world: &World, count: usize, centres: Vec<Foot>, radius_m: f64) -> Result<Vec<(f32, Foot)>> {
+    let ways = [DVec2::ZERO, DVec2::X, -DVec2::X, DVec2::Y, -DVec2::Y].map(|way| way * radius_m);
+    let crosses: Vec<Foot> = centres.iter().flat_map(|centre| ways.map(around(world.shape(), centre))).collect();
+    let heights_m = heights_m(world, band(radius_m), &crosses)?;
     let depth_m = |&[middle, east, west, north, south]: &[f32; 5]| (east + west).min(north + south) / 2.0 - middle;
-    Ok(best(HOLLOWS_PER_RADIUS, heights_m.as_chunks().0.iter().map(depth_m).zip(centres)))
+    Ok(best(count, heights_m.as_chunks().0.iter().map(depth_m).zip(centres)))
 }
 
 fn best_fits(world: &World, count: usize, circles: Vec<Circle>) -> Result<Vec<(f32, Circle)>> {
