@@ -251,7 +251,7 @@ fn bounds_hold_the_whole_surface() {
 
 #[test]
 fn bounds_find_a_one_pixel_island_and_are_exact_on_the_flat() {
-    let raster = GeoTiff::new([1440, 720], |col, row| if (col, row) == (2, 300) { 80i16 } else { -10 }).globe().open();
+    let raster = GeoTiff::new([700, 350], |col, row| if (col, row) == (1, 150) { 80i16 } else { -10 }).globe().open();
     for (west, east) in [(150.0, 185.0), (-210.0, -175.0), (-180.0, 180.0)] {
         assert!(bounds(&raster, [west, -40.0], [east, 40.0]).unwrap()[1] >= 80.0);
     }
@@ -263,7 +263,10 @@ fn bounds_find_a_one_pixel_island_and_are_exact_on_the_flat() {
 fn bounds_decline_a_box_that_would_read_too_much() {
     let raster = GeoTiff::new([100_000, 16], |_, _| 0u8).tiles(256).open();
     assert_eq!(bounds(&raster, [-5e4, -8.0], [5e4, 8.0]), None);
-    assert_eq!(bounds(&raster, [0.0, -8.0], [4096.0, 8.0]), Some([0.0; 2]));
+    assert_eq!(bounds(&raster, [0.0, -8.0], [1000.0, 8.0]), Some([0.0; 2]));
+    let square = GeoTiff::new([600, 600], |_, _| 0u8).open();
+    assert_eq!(bounds(&square, [-300.0; 2], [300.0; 2]), None);
+    assert_eq!(bounds(&square, [-256.0; 2], [256.0; 2]), Some([0.0; 2]));
 }
 
 #[test]

@@ -12,8 +12,9 @@ use crate::{Cancel, Result};
 use glam::DVec2;
 
 const SQUARE: [i32; 2] = [16, 16];
-/// A little over 4096 a side. A thin box counts as 256 across, since whole blocks are read.
-const MAX_PIXELS: usize = 4200 * 4200;
+/// A little over 512 a side, since one tile may wait for them all.
+/// A thin box counts as 256 across, since whole blocks are read.
+const MAX_PIXELS: usize = 520 * 520;
 const MIN_SIDE: usize = 256;
 /// In pixels: more than rounding can move a position.
 const SLACK: f64 = 1e-6;
