@@ -8,6 +8,7 @@ use facett::raster::{Coverage, Raster, RasterOptions, Sample};
 use facett::{Cancel, Error, Result};
 use geotiff_writer::*;
 use std::path::Path;
+use std::time::SystemTime;
 use tiff_core::{Compression, TagValue};
 
 fn try_pixel(raster: &Raster, col: u32, row: u32) -> Result<Sample> {
@@ -298,9 +299,35 @@ fn broken_and_absurd_files_are_refused_at_open() {
 fn a_failed_read_is_an_error_and_is_not_remembered() {
     let raster = level_ground().projected(1.0).open();
     let whole = std::fs::read(&raster.path).unwrap();
+    let modified = raster.path.metadata().unwrap().modified().unwrap();
     std::fs::write(&raster.path, b"").unwrap();
     assert!(try_pixel(&raster, 0, 0).is_err());
     std::fs::write(&raster.path, whole).unwrap();
+    set_modified(&raster.path, modified);
+    assert_eq!(height(&raster, 0, 0), 1000.0);
+}
+
+fn set_modified(path: &Path, time: SystemTime) {
+    std::fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+}
+
+#[test]
+fn a_file_rewritten_while_open_is_unavailable_and_never_mixed() {
+    let file = |height_m: i16| GeoTiff::new([600, 16], |_, _| height_m).compression(Compression::None).tiles(256);
+    let raster = file(100).projected(1.0).open();
+    assert_eq!(height(&raster, 0, 0), 100.0);
+    std::fs::write(&raster.path, std::fs::read(file(900).projected(1.0).write()).unwrap()).unwrap();
+    // Both writes may fall in one tick of the file system's clock.
+    set_modified(&raster.path, SystemTime::UNIX_EPOCH);
+    assert!(matches!(try_pixel(&raster, 599, 0), Err(Error::Unreadable { .. })));
+    assert!(matches!(raster.statistics(&|_, _| {}), Err(Error::Unreadable { .. })));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_replaced_by_a_rename_keeps_its_old_ground() {
+    let raster = level_ground().projected(1.0).open();
+    std::fs::rename(GeoTiff::new([20, 10], |_, _| 5i16).write(), &raster.path).unwrap();
     assert_eq!(height(&raster, 0, 0), 1000.0);
 }
 

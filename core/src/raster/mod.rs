@@ -73,7 +73,6 @@ pub struct Raster {
     pyramid: Pyramid,
     /// One for each level of the pyramid.
     surfaces: Vec<Surface>,
-    stamp: Option<FileStamp>,
 }
 
 impl Raster {
@@ -84,10 +83,10 @@ impl Raster {
         let stamp = FileStamp::of(path);
         let source = open_source(path)?;
         let (georeference, to_metres) = georeference::interpret(path, source.header(), options)?;
-        let pyramid = Pyramid::new(path, source, &georeference, to_metres);
+        let pyramid = Pyramid::new(path, stamp, source, &georeference, to_metres);
         let levels = pyramid.levels.iter();
         let surfaces = levels.map(|level| Surface::new(&georeference, level)).collect();
-        Ok(Self { georeference, pyramid, surfaces, stamp })
+        Ok(Self { georeference, pyramid, surfaces })
     }
 
     pub fn path(&self) -> &Path {
@@ -96,7 +95,7 @@ impl Raster {
 
     /// The state of the file when it was opened.
     pub fn stamp(&self) -> Option<&FileStamp> {
-        self.stamp.as_ref()
+        self.pyramid.stamp.as_ref()
     }
 
     /// Columns and rows.

@@ -1,6 +1,5 @@
 //! The blocks of every level: read from the file or averaged when first wanted, then cached.
 
-use super::Statistics;
 use super::average::average;
 use super::cache::{Block, BlockCache, Layer};
 use super::fill::{all_void, fill};
@@ -8,7 +7,8 @@ use super::georeference::Georeference;
 use super::grid::{EMPTY_RANGE, Grid, Window, union};
 use super::level::{self, Level, Origin};
 use super::source::{Scaling, Source};
-use crate::{Cancel, Result};
+use super::{FileStamp, Statistics};
+use crate::{Cancel, Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +17,7 @@ const CACHE_BYTES: usize = 64 << 20;
 #[derive(Debug)]
 pub(super) struct Pyramid {
     pub path: PathBuf,
+    pub stamp: Option<FileStamp>,
     pub source: Box<dyn Source>,
     pub levels: Vec<Level>,
     pub cache: BlockCache,
@@ -24,12 +25,19 @@ pub(super) struct Pyramid {
 }
 
 impl Pyramid {
-    pub fn new(path: &Path, source: Box<dyn Source>, georeference: &Georeference, to_metres: Scaling) -> Self {
+    pub fn new(
+        path: &Path,
+        stamp: Option<FileStamp>,
+        source: Box<dyn Source>,
+        georeference: &Georeference,
+        to_metres: Scaling,
+    ) -> Self {
         let header = source.header();
         Self {
             path: path.into(),
             levels: level::plan(georeference.size, georeference.is_globe(), &header.sizes, header.block_size),
             cache: BlockCache::new(CACHE_BYTES),
+            stamp,
             source,
             to_metres,
         }
@@ -60,10 +68,10 @@ impl Pyramid {
             let this = &self.levels[level];
             let window = this.block_window(index);
             match this.origin {
-                Origin::Stored { image, step: [1.0, 1.0] } => self.source.read(image, window, self.to_metres),
+                Origin::Stored { image, step: [1.0, 1.0] } => self.read(image, window),
                 Origin::Stored { image, step } => {
                     let covered = window.scaled(step).intersection(self.image_window(image));
-                    Ok(average(&self.source.read(image, covered, self.to_metres)?, window, step))
+                    Ok(average(&self.read(image, covered)?, window, step))
                 }
                 Origin::Averaged { .. } if self.is_absent(window.scaled(this.scale)) => Ok(Grid::void(window)),
                 Origin::Averaged { step } => {
@@ -72,6 +80,15 @@ impl Pyramid {
                 }
             }
         })
+    }
+
+    fn read(&self, image: usize, window: Window) -> Result<Grid> {
+        let grid = self.source.read(image, window, self.to_metres);
+        // Asked afterwards, so that an edit during the read shows too.
+        if self.stamp.as_ref().is_some_and(FileStamp::is_overwritten) {
+            return Err(Error::unreadable(&self.path, "it has changed since it was opened; open it again"));
+        }
+        grid
     }
 
     fn is_absent(&self, window: Window) -> bool {
@@ -92,7 +109,7 @@ impl Pyramid {
             if self.is_absent(window) {
                 voids += window.area() as u64;
             } else {
-                let grid = self.source.read(0, window, self.to_metres)?;
+                let grid = self.read(0, window)?;
                 height_range_m = union(height_range_m, grid.range_of(window));
                 voids += grid.values.iter().filter(|h| h.is_nan()).count() as u64;
             }

@@ -33,6 +33,16 @@ impl FileStamp {
     pub fn is_current(&self) -> bool {
         Self::of(&self.path).as_ref() == Some(self)
     }
+
+    /// Whether a handle that was opened then would read other bytes now. It would not if the file
+    /// was only removed, replaced by a rename, or given another owner.
+    pub(super) fn is_overwritten(&self) -> bool {
+        let inode = |pair: Option<(u64, _)>| pair.map(|(inode, _)| inode);
+        self.path.metadata().is_ok_and(|now| {
+            inode(inode_and_change(&now)) == inode(self.inode_and_change)
+                && (now.len(), now.modified().ok()) != (self.bytes, Some(self.modified))
+        })
+    }
 }
 
 #[cfg(unix)]

@@ -147,6 +147,8 @@ fn a_tile_made_after_its_file_changed_is_not_stored() {
     let (dem, rig) = (folder.path().join("dem.tif"), Rig::open(&path));
     write_dem(&dem, 0);
     let world = open(&dem);
+    // Only pixels that were read before the change can still make a tile.
+    facett::query::height(&world, [0.0; 2]).unwrap();
     std::thread::sleep(std::time::Duration::from_millis(20));
     write_dem(&dem, 100);
     rig.fetch(&world, 0..4);
