@@ -32,13 +32,20 @@ impl Driver {
 
     /// Serves until it is told to stop. After a fault it passes every job to the pool.
     pub fn run(mut self, open: impl FnOnce() -> Result<Option<Device>, Fault>, messages: &Receiver<Message>) {
-        let serve = || open()?.map_or(Ok(false), |mut device| self.serve(&mut device, messages));
+        let mut device = None;
+        let serve = || open()?.map_or(Ok(false), |opened| self.serve(device.insert(opened), messages));
         let outcome =
             catch_unwind(AssertUnwindSafe(serve)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic).to_string()));
-        let is_stopping = outcome == Ok(true);
+        let (is_stopping, has_faulted) = (outcome == Ok(true), outcome.is_err());
         self.health.give_up(outcome.err());
-        self.kernels.clear();
         self.hand_back(self.queue.len());
+        let held = (std::mem::take(&mut self.kernels), device);
+        if has_faulted {
+            // Dropping a queue waits for the GPU with no timeout, and may abort if it is out of memory.
+            std::mem::forget(held);
+        } else {
+            drop(held);
+        }
         while let Some(message) = if is_stopping { messages.try_recv().ok() } else { messages.recv().ok() } {
             match message {
                 Message::Make(job, _) => self.pool.submit(job),
