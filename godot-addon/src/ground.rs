@@ -4,7 +4,7 @@ use crate::convert::{BODY_TO_GODOT, exact, exact_transform, rigid, rounded};
 use crate::draw::{Appearance, Finish, Renderer, atlas_layer_limit};
 use crate::scene::{FARTHEST_M, Member, SceneFrame, Sight, Span, needs_depth_range};
 use crate::source::SourceSettings;
-use facett::context::Preparation;
+use facett::context::{Preparation, Site};
 use facett::geo::Foot;
 use facett::tile::Tile;
 use facett::{Context, Error, Patch, Result, Selector, Shape, StreamOptions, Streamer, World, query};
@@ -12,6 +12,10 @@ use glam::{DAffine3, DVec3};
 use godot::classes::{Camera3D, DisplayServer, ShaderMaterial};
 use godot::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+/// How long frames leave a site that could not be read.
+const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 /// Where a body sits relative to its node. A region always has its centre and datum at the node.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +43,7 @@ pub struct Ground {
     source: Option<SourceSettings>,
     selector: Option<Selector>,
     preparation: Option<Preparation>,
+    site_failed: Option<Instant>,
     context: Option<Arc<Context>>,
     renderer: Option<Renderer>,
     frame: Option<SceneFrame>,
@@ -85,14 +90,29 @@ impl Ground {
             .ok()
     }
 
-    /// Finding the site needs a wet world's rivers, so a frame lets the workers make them first.
-    pub fn is_preparing(&mut self, world: &World) -> bool {
-        if world.field().is_prepared() {
+    /// Finding the site may need rivers or a file, so a frame lets the workers do it first.
+    pub fn is_preparing(&mut self, world: &World, seat: Option<Seat>) -> bool {
+        let is_current = self.world.as_ref().is_some_and(|old| old.is(world));
+        let needs_site = seat == Some(Seat::Surface) && !world.shape().is_plane() && !(is_current && self.is_upright());
+        if needs_site && is_current && self.site_failed.is_some_and(|time| time.elapsed() < RETRY_AFTER) {
+            return true;
+        }
+        let has_started = self.preparation.as_ref().is_some_and(|preparation| preparation.world().is(world));
+        let awaits_site = needs_site && (has_started || world.raster().is_some());
+        if world.field().is_prepared() && !awaits_site {
             self.preparation = None;
-        } else if !self.preparation.as_ref().is_some_and(|preparation| preparation.world().is(world)) {
+        } else if !has_started {
             self.preparation = self.context().ok().map(|context| context.prepare(world));
         }
         self.preparation.as_ref().is_some_and(|preparation| !preparation.is_over())
+    }
+
+    /// What the workers found. An explicit call that comes sooner finds it here, and waits.
+    fn take_site(&mut self, world: &World) -> Result<Site> {
+        let prepared = self.preparation.take_if(|preparation| preparation.world().is(world) && preparation.is_over());
+        let site = prepared.and_then(|preparation| preparation.site()).unwrap_or_else(|| Site::find(world));
+        self.site_failed = site.is_err().then(Instant::now);
+        site
     }
 
     pub fn set_finish(&mut self, finish: Finish) -> Result<()> {
@@ -115,12 +135,12 @@ impl Ground {
             (self.world, self.selector, self.seat, self.stepped, self.error) =
                 (Some(world.clone()), None, None, None, None);
         }
-        let Some(frame) = self.frame.as_ref().filter(|_| node.is_inside_tree()) else { return Ok(()) };
+        let Some(frame) = self.frame.clone().filter(|_| node.is_inside_tree()) else { return Ok(()) };
         let body_to_node = match self.seat {
             Some((old, body_to_node)) if old == seat => body_to_node,
             _ => {
                 let stays_put = matches!(seat, Seat::Centre(_)) && !world.shape().is_plane();
-                let body_to_node = body_to_node(&world, seat)?;
+                let body_to_node = body_to_node(&world, seat, || self.take_site(&world))?;
                 self.arrival = if stays_put { DAffine3::IDENTITY } else { frame.space_to_scene().inverse() };
                 self.seat.insert((seat, body_to_node)).1
             }
@@ -341,7 +361,7 @@ fn standing(shape: &Shape, foot: &Foot, height_m: f64) -> DAffine3 {
     DAffine3::from_mat3_translation(foot.east_north_up(shape) * BODY_TO_GODOT.transpose(), foot.raised(height_m))
 }
 
-fn body_to_node(world: &World, seat: Seat) -> Result<DAffine3> {
+fn body_to_node(world: &World, seat: Seat, site: impl FnOnce() -> Result<Site>) -> Result<DAffine3> {
     match seat {
         _ if world.shape().is_plane() => Ok(DAffine3::from_mat3(BODY_TO_GODOT)),
         Seat::Centre(centre) => {
@@ -350,10 +370,7 @@ fn body_to_node(world: &World, seat: Seat) -> Result<DAffine3> {
             check_distance("centre_z_m", centre.z)?;
             Ok(DAffine3::from_mat3_translation(BODY_TO_GODOT, centre))
         }
-        Seat::Surface => {
-            let foot = world.shape().foot_of_map(query::site(world)?)?;
-            Ok(standing(world.shape(), &foot, query::ground_height(world, &foot)?).inverse())
-        }
+        Seat::Surface => site().map(|site| standing(world.shape(), &site.foot, site.ground_height_m).inverse()),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::answers;
 use crate::draw::{Appearance, FacettTextureSet, Finish};
 use crate::ground::{Ground, Seat};
 use crate::source::{ArchiveUse, DEFAULT_ARCHIVE_PATH, Producer, SourceSettings};
-use crate::world::FacettWorld;
+use crate::world::{FacettWorld, stamp};
 use facett::produce::ArchiveLimits;
 use facett::world::{Description, Preset, ShapeDescription};
 use facett::{Error, Grid, Result, SelectOptions, StreamOptions, World};
@@ -94,6 +94,10 @@ macro_rules! ground_node {
             #[init(val = ArchiveLimits::default().tiles as u32)]
             archive_tiles: u32,
 
+            /// The terrain version of the ground that is shown with no world. Godot saves it once it is not 0.
+            #[export(storage)]
+            terrain_version: u32,
+
             default_world: Option<World>,
             ground: Ground,
             /// Kept while in the tree, because asking for it is much of a still frame's cost.
@@ -129,8 +133,8 @@ macro_rules! ground_node {
             }
 
             fn process(&mut self, delta: f64) {
-                let world = self.open_world();
-                if world.is_ok_and(|world| self.ground.is_preparing(&world)) || self.synced(|_| Ok(())).is_none() {
+                let (world, seat) = (self.open_world(), self.seat().ok());
+                if world.is_ok_and(|world| self.ground.is_preparing(&world, seat)) || self.synced(|_| Ok(())).is_none() {
                     return;
                 }
                 if let (Some(frame), Some(viewport)) = (self.ground.frame(), self.viewport.clone()) {
@@ -240,7 +244,13 @@ macro_rules! ground_node {
                 match (&mut self.world, &self.default_world) {
                     (Some(resource), _) => resource.bind_mut().world(),
                     (None, Some(world)) => Ok(world.clone()),
-                    (None, None) => Ok(self.default_world.insert(World::new(Self::default_description())?).clone()),
+                    (None, None) => {
+                        let world = World::new(Self::default_description())?;
+                        if let Some(notice) = world.notice_for(stamp(&mut self.terrain_version)) {
+                            godot_warn!("facett: {}: {notice}", self.base().get_name());
+                        }
+                        Ok(self.default_world.insert(world).clone())
+                    }
                 }
             }
 

@@ -9,6 +9,14 @@ use std::sync::Mutex;
 
 static OPEN_ERROR: Mutex<String> = Mutex::new(String::new());
 
+/// A saved terrain version, which becomes this build's if none was saved.
+pub fn stamp(saved: &mut u32) -> u32 {
+    if *saved == 0 {
+        *saved = TERRAIN_VERSION;
+    }
+    *saved
+}
+
 /// What the resource's parts say now. Comparing these notices an edit to any of them.
 #[derive(Clone, PartialEq)]
 struct Amendments {
@@ -139,6 +147,7 @@ impl FacettWorld {
 impl FacettWorld {
     /// Opens on first use, so that loading a scene's properties one by one opens it once.
     pub fn world(&mut self) -> Result<World, Error> {
+        stamp(&mut self.terrain_version);
         let amendments = Amendments {
             facts: self.facts.as_ref().map(|facts| facts.bind().description()),
             layers: self.layers.iter_shared().flatten().map(|layer| layer.bind().layer()).collect(),
@@ -168,7 +177,7 @@ impl FacettWorld {
             options,
             |description| amendments.apply(description),
         )?;
-        if let Some(notice) = world.notice().or(world.notice_for(self.terrain_version.max(1))) {
+        if let Some(notice) = world.notice().or(world.notice_for(self.terrain_version)) {
             godot_warn!("facett: {}: {notice}", self.source);
         }
         Ok(world)

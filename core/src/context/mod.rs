@@ -7,7 +7,7 @@ mod selector;
 mod source;
 
 pub use archives::TileSource;
-pub use preparation::Preparation;
+pub use preparation::{Preparation, Site};
 pub use producers::ProducerKind;
 pub use selector::Selector;
 pub use source::{OpenOptions, open_amended, open_world};
@@ -62,7 +62,7 @@ impl Context {
         Streamer::new(world.clone(), self.pool.clone(), options)
     }
 
-    /// Starts on a world's drainage graph, for a host whose first query must not wait for it.
+    /// Starts on a world's drainage graph and site, for a host whose frame must not wait for them.
     pub fn prepare(&self, world: &World) -> Preparation {
         Preparation::start(&self.pool, world.clone())
     }

@@ -112,3 +112,24 @@ func test_a_world_saved_under_another_terrain_version_says_so() -> void:
 	await frames(3)
 	check(planet.world.terrain_version == 999, "the saved version is kept")
 	expect_errors(["999"])
+
+
+func test_default_ground_records_its_terrain_version_too() -> void:
+	var current: int = FacettWorld.open("moonlike").terrain_version
+	var world := FacettWorld.new()
+	check(world.get_error().is_empty(), "a new world opens")
+	check(world.terrain_version == current, "a world left at its defaults is stamped")
+	var planet := add_planet()
+	var older := add_planet()
+	older.terrain_version = 999
+	await frames(3)
+	check(planet.terrain_version == current, "a node with no world is stamped")
+	check(older.terrain_version == 999, "the saved version is kept")
+	expect_errors(["999"])
+
+
+func test_frames_alone_seat_a_planet_from_a_file_on_its_site() -> void:
+	var planet := add_planet(EARTH)
+	add_camera()
+	await wait_until(func() -> bool: return planet.get_stats().patches > 0, "the first ground")
+	check_near(planet.locate(Vector3.ZERO).above_ground_m, 0.0, 0.001, "the origin's height")
