@@ -6,14 +6,33 @@ use glam::DVec3;
 
 /// Frame times jitter, and a prediction seconds ahead would magnify that.
 const SMOOTHING_S: f64 = 0.15;
+/// An eye may move less often than frames are drawn, so it has stopped only after this long.
+const STOPPED_S: f64 = 0.1;
 /// A jump is longer than this, and than four times the height above the ground.
 const SHORTEST_JUMP_M: f64 = 500.0;
 
 #[derive(Clone, Copy, Default)]
 struct Track {
     eye: DVec3,
+    /// The movement and the time since the velocity was last measured. They may come in different updates.
+    unmeasured: DVec3,
+    unmeasured_s: f64,
     last_velocity: DVec3,
     velocity: DVec3,
+}
+
+impl Track {
+    fn measure(&mut self, dt_s: f64) {
+        let elapsed_s = self.unmeasured_s;
+        if self.unmeasured != DVec3::ZERO && elapsed_s > 1e-6 {
+            self.last_velocity = self.unmeasured / elapsed_s;
+            self.velocity = self.velocity.lerp(self.last_velocity, elapsed_s / (elapsed_s + SMOOTHING_S));
+            (self.unmeasured, self.unmeasured_s) = (DVec3::ZERO, 0.0);
+        } else if elapsed_s >= STOPPED_S {
+            // This frame's movement may yet come.
+            *self = Self { eye: self.eye, unmeasured_s: dt_s, ..Self::default() };
+        }
+    }
 }
 
 #[derive(Default)]
@@ -38,15 +57,14 @@ impl Motion {
         let mut has_jumped = false;
         for (track, view) in self.tracks.iter_mut().zip(views) {
             let moved = view.eye - track.eye;
-            let surprise_m = moved.length().min(moved.distance(track.last_velocity * dt_s));
+            track.unmeasured += moved;
+            track.unmeasured_s += dt_s;
+            let surprise_m = moved.length().min(moved.distance(track.last_velocity * track.unmeasured_s));
             let is_jump = surprise_m > SHORTEST_JUMP_M
                 && [track.eye, view.eye].iter().any(|&end| surprise_m > 4.0 * clearance_m(shape, residency, end).0);
-            if dt_s > 1e-6 {
-                track.last_velocity = moved / dt_s;
-                track.velocity = track.velocity.lerp(track.last_velocity, dt_s / (dt_s + SMOOTHING_S));
-            }
-            if is_jump || moved == DVec3::ZERO && dt_s > 0.0 {
-                track.velocity = DVec3::ZERO;
+            track.measure(dt_s);
+            if is_jump {
+                (track.velocity, track.unmeasured) = (DVec3::ZERO, DVec3::ZERO);
             }
             track.eye = view.eye;
             has_jumped |= is_jump;
@@ -74,5 +92,40 @@ impl Motion {
                 View { eye: view.eye + track.velocity * ahead_s.min(landing_s), ..*view }
             })
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FRAME_S: f64 = 1.0 / 144.0;
+
+    fn update(track: &mut Track, moved_m: f64, dt_s: f64) {
+        track.unmeasured.x += moved_m;
+        track.unmeasured_s += dt_s;
+        track.measure(dt_s);
+    }
+
+    #[test]
+    fn look_ahead_follows_an_eye_that_moves_on_physics_ticks_or_between_frames() {
+        let (mut ticked, mut tweened) = (Track::default(), Track::default());
+        for frame in 0..288 {
+            let ticks = (frame + 1) * 60 / 144 - frame * 60 / 144;
+            update(&mut ticked, f64::from(ticks) * 100.0 / 60.0, FRAME_S);
+            update(&mut tweened, 0.0, FRAME_S);
+            update(&mut tweened, 100.0 * FRAME_S, 0.0);
+            for track in [ticked, tweened] {
+                assert!(frame < 144 || (track.velocity.x - 100.0).abs() < 5.0, "{}", track.velocity);
+            }
+        }
+    }
+
+    #[test]
+    fn a_stopped_eye_has_no_speed_after_a_tenth_of_a_second() {
+        let mut track = Track::default();
+        (0..50).for_each(|_| update(&mut track, 10.0, FRAME_S));
+        (0..15).for_each(|_| update(&mut track, 0.0, FRAME_S));
+        assert_eq!([track.velocity, track.last_velocity], [DVec3::ZERO; 2]);
     }
 }
