@@ -1,7 +1,7 @@
 //! Tiles from a GeoTIFF against GDAL's cubic warp of the same windows, each from a freshly opened file.
 
 use crate::row::{Row, timed};
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use facett::tile::Tile;
 use facett::{Cancel, Grid, OpenOptions, TileId, open_world};
 use std::path::Path;
@@ -17,9 +17,10 @@ pub fn row() -> Result<Row> {
     let folder = tempfile::tempdir()?;
     let region = folder.path().join("region.tif");
     let row = |ratio| Row::at_least("tiles from a GeoTIFF, against GDAL", ratio, 2.0, "x");
-    let Some(gdal_s) = ["python3", "/usr/bin/python3"].iter().find_map(|python| time_gdal(python, &region)) else {
+    let Some(python) = ["python3", "/usr/bin/python3"].into_iter().find(|python| has_gdal(python)) else {
         return Ok(row(None).noting("needs GDAL's Python module (Debian: python3-gdal)"));
     };
+    let gdal_s = time_gdal(python, &region)?;
     let make_tiles = || -> facett::Result<()> {
         let world = open_world(&region, OpenOptions::default())?;
         for (level, k) in LEVELS.into_iter().flat_map(|level| (0..TILES_A_SIDE.pow(2)).map(move |k| (level, k))) {
@@ -33,10 +34,15 @@ pub fn row() -> Result<Row> {
     Ok(row(Some(gdal_s / ours_s)).noting(format!("{:.0} ms against {:.0} ms", ours_s * 1e3, gdal_s * 1e3)))
 }
 
+fn has_gdal(python: &str) -> bool {
+    Command::new(python).args(["-c", "from osgeo import gdal"]).output().is_ok_and(|output| output.status.success())
+}
+
 /// Also cuts the region that both sides read.
-fn time_gdal(python: &str, region: &Path) -> Option<f64> {
+fn time_gdal(python: &str, region: &Path) -> Result<f64> {
     let mut command = Command::new(python);
     command.args(["-c", include_str!("../gdal_warp.py")]).arg(Path::new(EARTH_FOLDER).join("earth.tif")).arg(region);
-    let output = command.arg(TILES_A_SIDE.to_string()).args(LEVELS.map(|level| level.to_string())).output().ok()?;
-    String::from_utf8(output.stdout).ok()?.trim().parse().ok()
+    let output = command.arg(TILES_A_SIDE.to_string()).args(LEVELS.map(|level| level.to_string())).output()?;
+    ensure!(output.status.success(), "the GDAL script failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout)?.trim().parse().context("the GDAL script printed no time")
 }

@@ -65,10 +65,14 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			get_tree().quit()
 
 
-func _show_world(index: int) -> void:
+## Quits, and returns false, if the world does not open.
+func _show_world(index: int) -> bool:
 	_world_index = index % WORLDS.size()
 	var world := WORLDS[_world_index]
 	_planet.world = FacettWorld.open(world.source)
+	if _planet.world == null:
+		get_tree().quit(1)
+		return false
 	_site = _planet.get_site()
 	_hud.world_name = world.name
 	_elapsed_s = 0.0
@@ -77,6 +81,7 @@ func _show_world(index: int) -> void:
 	_sun.rotate_object_local(Vector3.UP, deg_to_rad(-72.0))
 	_sun.rotate_object_local(Vector3.RIGHT, deg_to_rad(-world.sun_deg))
 	_look_from(_orbit_altitude_m())
+	return true
 
 
 ## The arrow keys raise the sun and move it round the camera's horizon.
@@ -105,7 +110,8 @@ func _write_screenshots(folder: String) -> void:
 	# Software rendering takes seconds a frame, so frames are drawn only to be saved.
 	RenderingServer.render_loop_enabled = false
 	for index in WORLDS.size():
-		_show_world(index)
+		if not _show_world(index):
+			return
 		for label: String in SCREENSHOT_ALTITUDES_M:
 			_look_from(minf(SCREENSHOT_ALTITUDES_M[label], _orbit_altitude_m()))
 			while not _planet.is_settled():
@@ -117,6 +123,8 @@ func _write_screenshots(folder: String) -> void:
 				await get_tree().process_frame
 				RenderingServer.force_draw()
 			var path := folder.path_join("%s-%s.png" % [WORLDS[index].name, label])
-			get_viewport().get_texture().get_image().save_png(path)
+			if get_viewport().get_texture().get_image().save_png(path) != OK:
+				get_tree().quit(1)
+				return
 			print(path)
 	get_tree().quit()

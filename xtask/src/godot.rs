@@ -1,11 +1,16 @@
 //! Finds Godot, or installs it.
 
-use crate::shell::{can_install, require, root};
-use anyhow::{Context, Result, ensure};
+use crate::shell::{can_install, require, root, run_within};
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
+/// What the addon needs.
 const OLDEST: (u32, u32) = (4, 4);
+/// The tests catch errors with `Logger`.
+pub const OLDEST_FOR_TESTS: (u32, u32) = (4, 5);
 const INSTALL_FOLDER: &str = "/opt/facett-godot";
 const HOW_TO_GET: &str = "Download Godot 4.6 (the standard build) from https://godotengine.org/download, and put it on \
     the PATH as `godot` or set GODOT to its path.";
@@ -19,25 +24,29 @@ pub fn has_display() -> bool {
 
 impl Godot {
     pub fn find() -> Result<Self> {
+        Self::find_at_least(OLDEST)
+    }
+
+    pub fn find_at_least(oldest: (u32, u32)) -> Result<Self> {
         let named = std::env::var_os("GODOT").filter(|path| !path.is_empty()).map(PathBuf::from);
         let installed = Path::new(INSTALL_FOLDER).join("godot");
         let found = named.or_else(|| {
             [Path::new("godot"), Path::new("godot4"), &installed].iter().find_map(|name| which::which(name).ok())
         });
         let godot = Self(found.map_or_else(install, Ok)?);
-        godot.check_version()?;
+        godot.check_version(oldest)?;
         Ok(godot)
     }
 
-    fn check_version(&self) -> Result<()> {
+    fn check_version(&self, (major, minor): (u32, u32)) -> Result<()> {
         let output = Command::new(&self.0).args(["--headless", "--version"]).output();
         let output = output.with_context(|| format!("cannot run {}. {HOW_TO_GET}", self.0.display()))?;
         let version = String::from_utf8_lossy(&output.stdout).trim().lines().last().unwrap_or_default().to_owned();
         let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
         let found = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
         ensure!(
-            found >= OLDEST,
-            "{} is version `{version}`, and facett needs 4.4 or later. {HOW_TO_GET}",
+            found >= (major, minor),
+            "{} is version `{version}`, and this needs {major}.{minor} or later. {HOW_TO_GET}",
             self.0.display()
         );
         Ok(())
@@ -65,6 +74,24 @@ impl Godot {
     }
 }
 
+/// Returns the verdict and the output, which is also kept in `log`.
+pub fn run_checked(command: &mut Command, log: &Path, limit: Duration) -> Result<(Result<()>, String)> {
+    fs::create_dir_all(log.parent().unwrap_or(log))?;
+    let file = File::create(log)?;
+    let outcome = run_within(command.stdout(file.try_clone()?).stderr(file), limit);
+    let output = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+    Ok((outcome.and_then(|()| check_output(&output)), output))
+}
+
+/// Godot exits 0 after a broken script, a broken shader or a panic.
+fn check_output(output: &str) -> Result<()> {
+    let marks = ["SCRIPT ERROR", "SHADER ERROR", "Shader compilation failed", "[panic", "panicked"];
+    match output.lines().find(|line| marks.iter().any(|mark| line.contains(mark))) {
+        Some(line) => bail!("Godot printed: {line}"),
+        None => Ok(()),
+    }
+}
+
 fn install() -> Result<PathBuf> {
     let script = root().join("tools/install-godot");
     ensure!(
@@ -76,4 +103,12 @@ fn install() -> Result<PathBuf> {
     let output = Command::new("bash").arg(script).arg(INSTALL_FOLDER).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "installing Godot failed. {HOW_TO_GET}");
     Ok(String::from_utf8(output.stdout)?.trim().into())
+}
+
+#[test]
+fn a_script_shader_or_panic_error_fails_a_run() {
+    for line in ["SCRIPT ERROR: Invalid call.", "SHADER ERROR: Unknown identifier.", "ERROR: [panic src/a.rs:1] oh"] {
+        assert!(check_output(&format!("Godot Engine\n{line}\ndone\n")).is_err(), "{line}");
+    }
+    assert!(check_output("Godot Engine\nWARNING: Could not set V-Sync mode\n").is_ok());
 }

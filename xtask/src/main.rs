@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::Parser;
 use godot::Godot;
 use shell::{cargo, root, run, target_dir};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 #[derive(Parser)]
@@ -42,6 +42,13 @@ enum Task {
     },
     /// Builds godot-addon/addons/facett/, ready to copy into a project
     Addon,
+    /// Runs a program for ten minutes at most. The benchmark starts Godot through this
+    #[command(hide = true)]
+    Limited {
+        program: String,
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -51,6 +58,9 @@ fn main() -> ExitCode {
         Task::Bench { json } => bench(json),
         Task::Gallery { only } => gallery(only),
         Task::Addon => addon::build().map(|folder| println!("{}", folder.display())),
+        Task::Limited { program, arguments } => {
+            shell::run_within(Command::new(program).args(arguments), Duration::from_secs(600))
+        }
     };
     outcome.map_or_else(
         |error| {
@@ -70,7 +80,15 @@ fn demo(screenshots: bool, renderer: &str) -> Result<()> {
     }
     let folder = target_dir().join("demo");
     std::fs::create_dir_all(&folder)?;
-    shell::run_within(command.args(["--", "--screenshots"]).arg(folder), Duration::from_secs(1800))
+    take_pictures("demo", command.args(["--", "--screenshots"]).arg(folder))
+}
+
+fn take_pictures(name: &str, command: &mut Command) -> Result<()> {
+    let log = target_dir().join(format!("{name}.log"));
+    eprintln!("Drawing; Godot's output goes to {}", log.display());
+    let (outcome, output) = godot::run_checked(command, &log, Duration::from_secs(1800))?;
+    print!("{output}");
+    outcome
 }
 
 fn gallery(only: Option<String>) -> Result<()> {
@@ -78,7 +96,7 @@ fn gallery(only: Option<String>) -> Result<()> {
     addon::install_in(&project)?;
     let mut command = godot.drawing(&project, "forward_plus")?;
     command.args(["--script", "gallery.gd", "--"]).arg(root().join("docs/gallery")).args(only);
-    shell::run_within(&mut command, Duration::from_secs(1800))
+    take_pictures("gallery", &mut command)
 }
 
 fn bench(json: bool) -> Result<()> {
@@ -89,7 +107,8 @@ fn bench(json: bool) -> Result<()> {
     match Godot::find().and_then(|godot| godot.drawing(&project, "forward_plus")) {
         Ok(command) => {
             addon::install_in(&project)?;
-            bench.arg("--").arg(command.get_program()).args(command.get_args()).args(["--script", "bench.gd"]);
+            bench.arg("--").arg(std::env::current_exe()?).arg("limited").arg(command.get_program());
+            bench.arg("--").args(command.get_args()).args(["--script", "bench.gd"]);
         }
         Err(error) => eprintln!("{error:#}"),
     }

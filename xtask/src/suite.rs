@@ -1,10 +1,10 @@
 //! The test suite: cargo's tests, which include the C ones, and then the scripts in real Godot.
 
 use crate::addon;
-use crate::godot::Godot;
-use crate::shell::{cargo, install, require, root, run, run_within, target_dir};
+use crate::godot::{Godot, OLDEST_FOR_TESTS, run_checked};
+use crate::shell::{cargo, install, require, root, run, target_dir};
 use anyhow::{Result, ensure};
-use std::fs::{self, File};
+use std::fs;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 const HEADLESS: &str = "headless";
 
 pub fn run_all(only: Option<&str>) -> Result<()> {
-    let godot = Godot::find()?;
+    let godot = Godot::find_at_least(OLDEST_FOR_TESTS)?;
     if only.is_none() {
         run_cargo_tests()?;
     }
@@ -50,9 +50,10 @@ fn run_cargo_tests() -> Result<()> {
         for (program, package) in [("cc", "gcc"), ("c++", "g++"), ("nm", "binutils"), ("make", "make")] {
             require(program, &[package])?;
         }
-        if !std::path::Path::new("/usr/share/vulkan/icd.d").read_dir().is_ok_and(|mut drivers| drivers.next().is_some())
-        {
-            install("a Vulkan driver", &["mesa-vulkan-drivers", "libvulkan1"])?;
+        // Another driver's file may be there without its hardware.
+        let mut drivers = fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten();
+        if !drivers.any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_icd")) {
+            install("lavapipe, a software Vulkan driver,", &["mesa-vulkan-drivers", "libvulkan1"])?;
         }
     }
     if std::env::var_os("FACETT_TEST_DATA").is_some() {
@@ -63,15 +64,11 @@ fn run_cargo_tests() -> Result<()> {
     run(&mut cargo(&["test", "--test", "gpu", "--", "--ignored"]))
 }
 
-/// Godot exits 0 after a panic, a broken shader or a leak, so its output is the verdict too.
+/// Godot exits 0 after a leak too, which it reports after the script's verdict.
 fn run_script(name: &str, command: &mut Command) -> Result<bool> {
     let folder = target_dir().join("godot-tests");
-    fs::create_dir_all(&folder)?;
-    let (path, start) = (folder.join(format!("{name}.log")), Instant::now());
-    let log = File::create(&path)?;
-    command.arg("--").arg(folder.join(name)).stdout(log.try_clone()?).stderr(log);
-    let outcome = run_within(command, Duration::from_secs(600));
-    let output = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+    let (log, start) = (folder.join(format!("{name}.log")), Instant::now());
+    let (outcome, output) = run_checked(command.arg("--").arg(folder.join(name)), &log, Duration::from_secs(600))?;
     let after_verdict = output.split_once("ALL CHECKS PASSED").map(|(_, rest)| rest);
     let has_passed =
         outcome.is_ok() && after_verdict.is_some_and(|rest| !rest.contains("ERROR") && !rest.contains("leaked"));
