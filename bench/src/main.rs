@@ -36,7 +36,7 @@ fn main() -> Result<()> {
 
     let t_s = kernel::reference_s();
     let mut rows: Vec<Row> = kernel::rows(t_s, &earth, &mut dice)?;
-    rows.extend(streaming::rows(t_s, &earth, &sites)?);
+    rows.extend(streaming::rows(t_s, &sites)?);
     rows.push(drainage::row(t_s)?);
     rows.extend(godot::rows(t_s, &arguments.godot, sites[0])?);
     rows.push(geotiff::row()?);
@@ -55,7 +55,7 @@ fn main() -> Result<()> {
 
 fn dry_sites(world: &World, dice: &mut fastrand::Rng) -> Result<Vec<[f64; 2]>> {
     let mut sites = Vec::new();
-    while sites.len() < 5 {
+    while sites.len() < 3 {
         let place = kernel::random_place(dice);
         if query::height(world, place)? > 50.0 {
             sites.push(place);

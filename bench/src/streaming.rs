@@ -4,7 +4,8 @@ use crate::row::{Row, timed};
 use anyhow::{Result, ensure};
 use cpu_time::ProcessTime;
 use facett::select::{Scene, Walk};
-use facett::{Context, Descent, Frame, Selection, StreamOptions, Streamer, View, World};
+use facett::world::{Description, Preset};
+use facett::{Context, Descent, Frame, Selection, StreamOptions, Streamer, View, World, query};
 use std::time::{Duration, Instant};
 
 const FRAME_S: f64 = 1.0 / 60.0;
@@ -31,11 +32,28 @@ pub fn settle(streamer: &mut Streamer, view: View) -> Result<Start> {
     }
 }
 
-pub fn rows(t_s: f64, world: &World, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    let options = StreamOptions::default();
+/// `sites` are on `earthlike`. Each other preset starts at its own site and at the first of these.
+pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for preset in Preset::ALL {
+        let own_site = query::site(&World::new(Description::of_preset(preset))?)?;
+        let is_earth = preset == Preset::Earthlike;
+        let sites = [&[own_site], if is_earth { sites } else { &sites[..1] }].concat();
+        let all = preset_rows(t_s, preset, &sites)?;
+        // The rest do not depend on the geology.
+        rows.extend(all.into_iter().take(if is_earth { usize::MAX } else { 3 }));
+    }
+    Ok(rows)
+}
+
+fn preset_rows(t_s: f64, preset: Preset, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
+    let (options, description) = (StreamOptions::default(), Description::of_preset(preset));
+    let scouted = World::new(description.clone())?;
     let mut worst = [0.0; 6];
     for &site in sites {
-        let view = Descent::new(world, site)?.view_from(2.0);
+        let view = Descent::new(&scouted, site)?.view_from(2.0);
+        // A new world, so that building its rivers counts.
+        let world = &World::new(description.clone())?;
         let mut streamer = Context::new(None)?.streamer(world, options)?;
         let start = settle(&mut streamer, view)?;
 
@@ -59,12 +77,13 @@ pub fn rows(t_s: f64, world: &World, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
         worst.iter_mut().zip(figures).for_each(|(worst, figure)| *worst = figure.max(*worst));
     }
     let [cpu_s, frames, frames_to_roots, cell_m, select_s, megabytes] = worst.map(Some);
+    let named = |what: &str| format!("{}: {what}", preset.name());
     Ok(vec![
-        Row::time("cold start at 2 m, CPU", cpu_s, t_s, 37.0),
-        Row::at_most("cold start at 2 m, until sharp", frames, 60.0, "frames"),
-        Row::at_most("cold start at 2 m, until roots are drawn", frames_to_roots, 3.0, "frames"),
-        Row::at_most("cold start at 2 m, cells underfoot", cell_m, 0.6, "m"),
-        Row::time("selection at 2 m", select_s, t_s, 1.0 / 90.0),
-        Row::at_most("resident tile memory at 2 m", megabytes, 96.0, "MB"),
+        Row::time(&named("cold start at 2 m, CPU"), cpu_s, t_s, 75.0),
+        Row::at_most(&named("cold start, until sharp"), frames, 60.0, "frames"),
+        Row::at_most(&named("tile memory at 2 m"), megabytes, 96.0, "MB"),
+        Row::at_most(&named("cold start, until roots"), frames_to_roots, 3.0, "frames"),
+        Row::at_most(&named("cells underfoot"), cell_m, 0.6, "m"),
+        Row::time(&named("selection at 2 m"), select_s, t_s, 1.0 / 90.0),
     ])
 }

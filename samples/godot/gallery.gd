@@ -41,12 +41,30 @@ func _render_all() -> void:
 
 	_planet.world = FacettWorld.open("earthlike")
 	var places := _planet.get_places()
-	await _render("river-mouth", places.largest_river_mouth, 9000.0, 38.0)
-	await _render("lake", places.largest_lake, 60000.0, 45.0)
-	await _render("sunset", _planet.get_site(), 1500.0, 2.0, Vector2(-162.0, 3.0))
+	await _render("river-mouth", places.largest_river_mouth, 26000.0, 65.0)
+	await _render("lake", places.largest_lake, 700000.0, 60.0)
+	await _render("shore", _shore_south_of(places.largest_river_mouth), 3.0, 12.0)
+	await _render("dunes", _sandiest_place(), 250.0, 16.0, Vector2(-75, 16))
+	await _render("sunset", _planet.get_site(), 3500.0, 4.0, Vector2(-152.0, 1.5))
 	_planet.world = FacettWorld.open("res://../worlds/earth.facett")
 	await _render("earth-orbit", _planet.get_site(), INF)
 	await _render("earth-alps", _planet.get_site(), 2500.0, 8.0)
+
+
+func _shore_south_of(wet: Vector2) -> Vector2:
+	var dry := wet
+	while _planet.surface_at(dry.x, dry.y).water_depth_m > 0.0:
+		dry.y -= 0.0001
+	return dry
+
+
+func _sandiest_place() -> Vector2:
+	for lat in range(18, 32):
+		for lon in range(-180, 180):
+			var surface := _planet.surface_at(lon, lat)
+			if surface.minerals > 0.999 and surface.water_depth_m == 0.0 and surface.vegetation < 0.01:
+				return Vector2(lon, lat)
+	return _planet.get_site()
 
 
 ## `pitch_deg` is below the horizon. `sun_deg` is a heading from south towards east, and an elevation.

@@ -71,7 +71,7 @@ impl Builder {
         const SIGNS: [[f64; 2]; SWELLS as usize] =
             [[0.3, 0.0], [-1.0, 0.9], [1.0, -1.2], [-1.0, -1.2], [1.0, 1.2], [1.0, -1.2], [-1.0, 1.0]];
         let swell = |(k, [warp, rugged]): (u32, [f64; 2])| {
-            let (size_m, weight) = (self.size_m(k + 1), swell_weight(k + 1));
+            let (size_m, weight) = (self.size_m(k + 1), swell_weight(recipe, k + 1));
             let masks = [
                 weight,
                 warp * pow(0.5, 0.9 * f64::from(k.max(1) - 1)),
@@ -99,11 +99,9 @@ impl Builder {
             plates.extend(tries.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))));
         }
         // A small body has room for fewer, wider ranges than a planet.
-        let radii_per_m =
-            (self.shape.radius_m() / (400.0 * recipe.mountains_m)).clamp(0.2, 1.0) / self.shape.radius_m();
-        let shrink = radii_per_m * self.shape.radius_m();
-        let plates = plates.into_iter().map(|middle| (middle * shrink.sqrt()).as_vec3().into()).collect();
-        let radii_per_m = shrink.sqrt() / self.shape.radius_m();
+        let shrink = (self.shape.radius_m() / (400.0 * recipe.mountains_m)).clamp(0.2, 1.0).sqrt();
+        let plates = plates.into_iter().map(|middle| (middle * shrink).as_vec3().into()).collect();
+        let radii_per_m = shrink / self.shape.radius_m();
         let radii_per_unit = (radii_per_m / units_per_m(&self.shape)) as f32;
         let continents = Continents { recipe: *recipe, sink, plates, radii_per_unit, radii_per_m: radii_per_m as f32 };
         Rung { appears: SWELLS, step: continents.into() }
@@ -148,14 +146,14 @@ impl Builder {
         let octave = Octave {
             noise: Noise::new(self.cells(size_m)),
             swell_m: if has_swell && halvings > SWELLS {
-                (recipe.swell_m * swell_weight(halvings)).min(0.03 * size_m) as f32
+                (recipe.swell_m * swell_weight(recipe, halvings)).min(0.03 * size_m) as f32
             } else {
                 0.0
             },
             roughness_m: (recipe.roughness * size_m / (1.0 + size_m / 6.0)) as f32,
-            hills_m: spectrum(recipe.hills_m, 0.26, size_m, decay) as f32,
+            hills_m: spectrum(recipe.hills_m, recipe.hill_slope, size_m, decay) as f32,
             ridges_m: if size_m * 200.0 > recipe.mountains_m {
-                spectrum(recipe.mountains_m, 0.24, size_m, decay + 0.1) as f32
+                spectrum(recipe.mountains_m, 0.92 * recipe.hill_slope, size_m, decay + 0.1) as f32
             } else {
                 0.0
             },
@@ -166,8 +164,9 @@ impl Builder {
     }
 
     fn gullies(&mut self, recipe: &Recipe, size_m: f64) -> Option<Rung> {
-        let widest_m = 2.2 * recipe.mountains_m.max(2.0 * recipe.hills_m);
-        let depth_m = 0.2 * recipe.erosion * size_m * pow(size_m / widest_m, 0.2);
+        // A gully wider than the provinces' own bends would swing with every one of them.
+        let widest_m = (2.2 * recipe.mountains_m.max(2.0 * recipe.hills_m)).min(1.01 * self.size_m(SWELLS));
+        let depth_m = 0.23 * recipe.erosion * size_m * pow(size_m / widest_m, 0.2);
         (recipe.erosion > 0.0 && size_m <= widest_m && size_m > (widest_m / 150.0).max(4.0)).then(|| {
             let stripes = Stripes::new(self.cells(size_m), 0.95, 0.5);
             self.rung(size_m / 2.0, Gullies { stripes, depth_m: depth_m as f32 })
@@ -179,19 +178,19 @@ impl Builder {
         let scale =
             [1.0, 0.125].into_iter().find(|scale| (18.0..36.0).contains(&(size_m / (scale * recipe.dunes_m))))?;
         let axis = (DVec3::new(0.5, 0.3, 0.8) + self.direction() * (1.1 - scale) * 0.6).as_vec3().into();
-        let stripes = Stripes::new(self.cells(size_m), 1.7, 0.72);
-        Some(self.rung(size_m / 4.0, Dunes { stripes, axis, height_m: (size_m * 0.042 * pow(scale, 0.2)) as f32 }))
+        let stripes = Stripes::new(self.cells(size_m), 1.15, 0.75);
+        Some(self.rung(size_m / 4.0, Dunes { stripes, axis, height_m: (size_m * 0.085 * pow(scale, 0.3)) as f32 }))
     }
 
     fn cracks(&mut self, recipe: &Recipe, halvings: u32) -> Vec<Rung> {
         let size_m = self.size_m(halvings - 1);
-        let half_width_m = size_m * 0.009;
-        let count = if recipe.cracks_m == 0.0 || half_width_m < 12.0 { 0 } else { 1 + usize::from(halvings < 6) };
+        let half_width_m = size_m * 0.011;
+        let count = if recipe.cracks_m == 0.0 || half_width_m < 20.0 { 0 } else { 2 + 2 * usize::from(halvings < 5) };
         let crack = |_| {
             let height_m = (0.2 * half_width_m).min(recipe.cracks_m) as f32;
-            let stain = (0.55 * pow(0.8, f64::from(halvings - 2))) as f32;
-            let cracks = Cracks { noise: Noise::new(self.cells(size_m)), width: 0.006, height_m, stain };
-            self.rung(half_width_m / 1.2, cracks)
+            let stain = (0.6 * pow(0.82, f64::from(halvings - 2))) as f32;
+            let cracks = Cracks { noise: Noise::new(self.cells(size_m)), width: 0.007, height_m, stain };
+            self.rung(if halvings < 6 { 2.5 } else { 1.0 } * half_width_m, cracks)
         };
         (0..count).map(crack).collect()
     }
@@ -228,7 +227,7 @@ impl Builder {
             })
         };
         let mut rungs: Vec<Rung> = (0..CRATER_LAYERS).filter_map(|_| layer(1.0, 1.0)).collect();
-        if has_rays && recipe.ejecta > 0.5 && size_m > 3000.0 {
+        if has_rays && recipe.ejecta > 0.5 && size_m > 3000.0_f64.max(0.5 * recipe.complex_crater_m) {
             rungs.extend(layer(RAY_REACH, 0.3 / recipe.crater_density.max(0.3)));
         }
         rungs
@@ -249,8 +248,8 @@ impl Builder {
     }
 }
 
-fn swell_weight(halvings: u32) -> f64 {
-    pow(0.5, 0.72 * f64::from(halvings - 1))
+fn swell_weight(recipe: &Recipe, halvings: u32) -> f64 {
+    pow(0.5, recipe.smoothness * f64::from(halvings - 1))
 }
 
 /// The amplitude at one size of relief that stands `height_m` tall. It is steepest, at `slope`, where

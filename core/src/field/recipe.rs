@@ -9,10 +9,14 @@ pub struct Recipe {
     pub weather: Weather,
     /// The height scale of the broadest swells.
     pub swell_m: f64,
+    /// How fast finer swells die away: 0.7 gives ragged coasts, and 1.4 smooth lumps.
+    pub smoothness: f64,
     /// How far basins (oceans, maria) lie below the rest, and the share of the body that lies below zero.
     pub basin_m: f64,
     pub basin_share: f64,
     pub hills_m: f64,
+    /// Of the steepest octave of hills.
+    pub hill_slope: f64,
     pub mountains_m: f64,
     /// The slope that the finest octaves give to all ground.
     pub roughness: f64,

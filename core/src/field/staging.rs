@@ -15,6 +15,15 @@ pub struct Staged {
     pub samples: usize,
 }
 
+const SECTIONS: usize = 8;
+
+impl Staged {
+    /// A tile of no samples, for which each stage starts and returns at once.
+    pub fn empty() -> Self {
+        Self { words: [&[SECTIONS as u32 + 1; SECTIONS + 1][..], &[0]].concat(), nodes: 1, samples: 1 }
+    }
+}
+
 impl Field {
     /// `None` for measured ground alone, which leaves a GPU nothing to do. The first call traces.
     pub(crate) fn program(&self) -> Option<&Program> {
@@ -53,7 +62,7 @@ impl Field {
         let floats = up_scale.as_vec3().extend(0.0).to_array().into_iter().chain(self.band_numbers(band));
         let starts = |steps: &[u32]| steps.iter().map(|&step| program.starts[step as usize]).collect();
         let counts = (node_positions.len() / 3, (cells + 1).pow(2));
-        let sections: [Vec<u32>; 8] = [
+        let sections: [Vec<u32>; SECTIONS] = [
             [cells as u32 + 1, u.nodes.len() as u32].into_iter().chain(floats.map(f32::to_bits)).collect(),
             starts(&plan.broad),
             starts(plan.fine(true)),

@@ -30,6 +30,8 @@ pub fn site(world: &World) -> Result<[f64; 2]> {
 
     // Higher ground this far north, in map units, makes a skyline.
     let outlook = if shape.is_plane() { 0.1 * half[1] } else { (9000.0 / shape.radius_m()).to_degrees().min(20.0) };
+    // Without ranges, much higher ground is only a crater's wall or a volcano's flank.
+    let skyline_limit = if world.sea_level_m().is_some() { 1.0 } else { 0.1 };
     let mut best = (f32::NEG_INFINITY, candidate(0));
     for start in (0..rounds).map(|k| k * round) {
         let places: Vec<[f64; 2]> = (start..start + round).map(candidate).collect();
@@ -40,7 +42,7 @@ pub fn site(world: &World) -> Result<[f64; 2]> {
             let [altitude, skyline] = [surface.height_m, view.height_m].map(|h| (h - low_m) / relief_m);
             let is_dry = surface.height_m > surface.water_level_m + 0.002 * relief_m;
             let flaws = (altitude - 0.35).abs() + 2.0 * tilt
-                - 2.0 * (skyline - altitude)
+                - 2.0 * (skyline - altitude).min(skyline_limit)
                 - 0.5 * surface.cover.vegetation.min(0.6);
             let score = if is_dry { libm::expf(-flaws.min(50.0)) } else { altitude.min(0.0) - 1.0 };
             if score > best.0 {

@@ -69,18 +69,22 @@ impl Facts {
             weather: self.weather(shape, tall_m, sea_level_m),
             swell_m: tall_m
                 * if is_rubble {
-                    9.0
+                    15.0
                 } else if is_wet {
                     0.75
                 } else {
                     0.9
                 },
+            // Relief that fills a small body would be steep at every scale.
+            smoothness: if is_rubble { 1.45 } else { 0.72 + 0.35 * pow((tall_m / room_m).min(1.0), 2.0) },
+            hill_slope: if is_wet { 0.26 } else { 0.11 },
             basin_m: tall_m * if is_wet { 1.85 } else { of(0.35, !is_rubble && !is_icy) + of(0.4, self.has_air()) },
-            basin_share: if is_wet { self.water } else { 0.27 + of(0.1, self.has_air()) },
-            hills_m: tall_m * if is_rubble { 0.7 } else { 0.17 },
+            // Ranges and hills lift some of the basins' rims out of the sea again.
+            basin_share: if is_wet { self.water * (1.25 - 0.25 * self.water) } else { 0.27 + of(0.1, self.has_air()) },
+            hills_m: tall_m * if is_rubble { 0.5 } else { 0.17 },
             mountains_m: tall_m * activity,
-            roughness: if self.has_air() { 0.09 } else { 0.075 },
-            erosion: if is_wet { 1.0 } else { of(0.65, self.has_air()) },
+            roughness: if is_wet { 0.09 } else { 0.07 },
+            erosion: if is_wet { 1.0 } else { of(0.55, self.has_air()) },
             volcano_m: of(1.6 * tall_m * lightness.clamp(1.0, 2.5), is_planet),
             // Where plates stand still, lava spreads into shields.
             volcano_spread: if activity > 0.5 { 3.6 } else { 18.0 },
@@ -88,8 +92,8 @@ impl Facts {
             ice_sheet_m: of(0.8 * tall_m, self.water > 0.0 && !is_icy),
             cracks_m: of(0.3 * tall_m, is_icy),
             crater_density: (self.age_gyr / 4.4).min(1.0)
-                * if is_wet { of(0.2, self.age_gyr > 1.0) } else { 1.0 - of(0.15, self.has_air()) },
-            crater_freshness: 1.0 - of(0.3, self.has_air()),
+                * if is_wet { of(0.2, self.age_gyr > 1.0) } else { 1.0 + of(0.25, self.has_air()) },
+            crater_freshness: 1.0 - of(0.15, self.has_air()),
             crater_diameters_m: [FINEST_CELL_M + 300.0 * pow(self.air_bar, 0.8), f64::INFINITY],
             complex_crater_m: (3600.0 * lightness).min(1e6) * if is_icy { 0.3 } else { 1.0 },
             ejecta: if self.has_air() { 0.15 } else { 1.0 },

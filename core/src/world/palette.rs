@@ -28,15 +28,15 @@ pub struct Palette {
 }
 
 const TEMPERATE: Palette = Palette {
-    soil: [0.235, 0.165, 0.100],
+    soil: [0.205, 0.155, 0.088],
     rock: [0.150, 0.135, 0.120],
     steppe: [0.190, 0.160, 0.068],
     grass: [0.075, 0.112, 0.028],
-    forest: [0.020, 0.048, 0.015],
+    forest: [0.029, 0.062, 0.017],
     ice: [0.78, 0.81, 0.85],
     ejecta: [0.30, 0.27, 0.22],
     basalt: [0.050, 0.045, 0.042],
-    minerals: [0.46, 0.29, 0.135],
+    minerals: [0.44, 0.30, 0.13],
     shore: [0.40, 0.34, 0.23],
     shallow_water: [0.012, 0.085, 0.095],
     deep_water: [0.002, 0.012, 0.040],
@@ -57,21 +57,21 @@ impl Palette {
             TEMPERATE
         } else if facts.is_icy() {
             let frost = bare([
-                [0.42, 0.46, 0.50],
-                [0.30, 0.40, 0.50],
+                [0.34, 0.40, 0.46],
+                [0.30, 0.36, 0.43],
                 [0.86, 0.89, 0.93],
                 [0.36, 0.42, 0.50],
-                [0.30, 0.16, 0.085],
+                [0.20, 0.095, 0.048],
             ]);
-            Self { ice: [0.62, 0.63, 0.62], ice_staining: 1.0, ..frost }
+            Self { ice: [0.52, 0.56, 0.60], ice_staining: 1.0, ..frost }
         } else if facts.has_air() {
             // Dry air rusts the rock.
             bare([
-                [0.290, 0.135, 0.062],
-                [0.165, 0.090, 0.055],
+                [0.235, 0.118, 0.066],
+                [0.150, 0.078, 0.044],
                 [0.36, 0.22, 0.13],
                 [0.075, 0.052, 0.040],
-                [0.42, 0.215, 0.095],
+                [0.36, 0.195, 0.105],
             ])
         } else {
             // Bare regolith darkens and reddens with age, and more so on bodies too small to have melted.

@@ -5,11 +5,16 @@ use facett::tile::{Channel, Maker, Tile};
 use facett::{Context, Grid, TileId, World};
 use half::f16;
 
-/// Each level's tile at some random places, one of them on dry land, and at a corner of the surface.
+const LAYERED: &str = "preset = 'asteroid'\nlayer = [{ kind = 'mask', size_m = 3000, above_m = -200 }, \
+    { kind = 'ridges', size_m = 900, height_m = 60 }, { kind = 'craters', size_m = 300 }, { kind = 'terraces', height_m = 20 }]";
+
+/// Each level's tile at some random places, on dry land, at a river's mouth and at a corner of the surface.
 fn tiles(world: &World, grid: Grid, dice: &mut fastrand::Rng) -> Vec<TileId> {
     let shape = world.shape();
     let random = (0..4).map(|_| [dice.f64() * 360.0 - 180.0, dice.f64() * 180.0 - 90.0]);
     let places = random.chain([facett::query::site(world).unwrap()]);
+    let drainage = world.field().drainage(&facett::Cancel::default()).unwrap();
+    let places = places.chain(drainage.and_then(|drainage| drainage.largest_river_mouth()).map(|mouth| mouth.place));
     let points = places.map(|place| shape.lattice_of_foot(&shape.foot_of_map(place).unwrap()).round().as_ivec3());
     let points = points.chain([shape.lattice_limit()]);
     points.flat_map(|point| (0..=world.deepest_level(grid)).map(move |level| shape.tile_at(point, level))).collect()
@@ -32,6 +37,9 @@ fn gpu_tiles_are_within_a_centimetre_from_level_12_and_five_at_every_level() {
     for (keys, cells) in [
         ("preset = 'earthlike'\nsea = false", 32),
         ("preset = 'earthlike'\nseed = 5", 64),
+        ("preset = 'marslike'", 32),
+        ("preset = 'icy'\ncosmetic_roughness_m = 1", 32),
+        (LAYERED, 32),
         ("preset = 'moonlike'\nshape.radius_m = 6371000", 32),
         ("preset = 'moonlike'\nshape.radii_m = [17000, 9000, 5500]", 16),
         ("preset = 'earthlike'\nshape.size_m = [50000, 21000]", 32),
@@ -50,8 +58,11 @@ fn gpu_tiles_are_within_a_centimetre_from_level_12_and_five_at_every_level() {
                 "normals {} off in {id:?} of {keys}",
                 worst_normal(&tile, &expected)
             );
+            let cover = tile.channel(Channel::Cover).iter().zip(expected.channel(Channel::Cover));
+            assert!(cover.map(|(a, b)| a.abs_diff(*b)).max() <= Some(2), "the cover differs in {id:?} of {keys}");
             for vertex in (0..(cells + 1).pow(2)).map(|k| [k % (cells + 1), k / (cells + 1)]) {
                 let error_m = (tile.height_m(vertex) - expected.height_m(vertex)).abs();
+                let error_m = error_m.max((tile.water_level_m(vertex) - expected.water_level_m(vertex)).abs());
                 let is_border = vertex.iter().any(|index| index % cells == 0);
                 let allowed_m = if is_border {
                     0.0

@@ -65,7 +65,8 @@ impl Textures {
         for set in sets.iter_shared().flatten().filter(|set| set.bind().albedo.is_some()) {
             let set = set.bind();
             textures.images[set.deposit as usize] = Some([set.albedo.clone(), set.normal_map.clone()]);
-            textures.repeats_per_m[set.deposit as usize] = (1.0 / set.size_m.max(0.01).min(1e5)) as f32;
+            let size_m = if set.size_m.is_nan() { 1.0 } else { set.size_m.clamp(0.01, 1e5) };
+            textures.repeats_per_m[set.deposit as usize] = size_m.recip() as f32;
         }
         textures
     }

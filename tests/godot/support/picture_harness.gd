@@ -57,6 +57,11 @@ func check_picture(image: Image, condition: bool, claim: String) -> bool:
 	return condition
 
 
+## `spot` runs from 0 to 1 across and down the picture.
+func colour_at(image: Image, spot: Vector2) -> Color:
+	return image.get_pixelv(Vector2i(spot * Vector2(image.get_size())))
+
+
 func is_background(colour: Color) -> bool:
 	return colour.r > 0.95 and colour.g < 0.05 and colour.b > 0.95
 

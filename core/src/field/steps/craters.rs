@@ -39,8 +39,8 @@ pub struct Balls {
 
 /// Where a sample lies in the cut through its cell's ball.
 struct Cut<L: Lanes> {
-    /// From the ball's centre, in cells, and its part along `up`.
-    offset: [L::F; 3],
+    /// From the ball's centre, in cells: along the ground, and along `up`.
+    across: [L::F; 3],
     above: L::F,
     /// The cut's squared radius, and the sample's squared distance as a share of it.
     squared: L::F,
@@ -80,12 +80,14 @@ impl Balls {
         ]);
         let above = lanes.dot(offset, place.up);
         let squared = lanes.max(radius * radius - above * above, lanes.splat(1e-9));
+        let across =
+            [offset[0] - place.up[0] * above, offset[1] - place.up[1] * above, offset[2] - place.up[2] * above];
         let lot = lanes.to_float(kind << 16) * (PER_BITS * 0.5) + 0.5;
         Cut {
-            offset,
+            across,
             above,
             squared,
-            out: lanes.clamp((lanes.dot(offset, offset) - above * above) / squared, 0.0, 1.0),
+            out: lanes.clamp(lanes.dot(across, across) / squared, 0.0, 1.0),
             youth: lanes.to_float(kind << 8) * (PER_BITS * 0.5) + 0.5,
             is_there: lanes.if_less(lot, lanes.splat(self.density), lanes.splat(1.0), lanes.splat(0.0)),
         }
@@ -99,7 +101,7 @@ impl Balls {
         let bend = cut.above * self.curvature;
         let rate =
             (shape_rate * (bend * (cut.out - 1.0) + 1.0) - shape * bend) * scale * (2.0 / self.cells.size_m) as f32;
-        Dual { value: cut.out, gradient: cut.offset }.chain(shape * cut.squared * scale, rate)
+        Dual { value: cut.out, gradient: cut.across }.chain(shape * cut.squared * scale, rate)
     }
 }
 
@@ -143,7 +145,7 @@ impl Craters {
         let (near, flash) = (lanes.splat(1.0) - out, fresh * fresh);
         let mut bright = near * near * flash * flash;
         if has_rays {
-            bright = bright * 0.6 + rays(lanes, &cut, place);
+            bright = bright * 0.6 + rays(lanes, &cut);
         }
         sums.tone =
             sums.tone + bright * cut.is_there * lanes.min(cut.squared * 25.0, lanes.splat(1.0)) * form.brightness;
@@ -179,16 +181,16 @@ impl Craters {
 
 /// Spokes of uneven length, from waves in the direction to the crater.
 #[inline(always)]
-fn rays<L: Lanes>(lanes: L, cut: &Cut<L>, place: &Place<L>) -> L::F {
+fn rays<L: Lanes>(lanes: L, cut: &Cut<L>) -> L::F {
     let distance = lanes.sqrt(cut.out + 1e-6);
     let scale = lanes.splat(1.0) / (distance * lanes.sqrt(cut.squared));
     let mut spokes = lanes.splat(0.0);
-    for (axis, waves) in [2.3, 3.7, 5.9].into_iter().enumerate() {
-        let phase = (cut.offset[axis] - place.up[axis] * cut.above) * scale * waves + cut.youth * 7.0;
+    for (axis, waves) in [4.3, 7.7, 12.9].into_iter().enumerate() {
+        let phase = cut.across[axis] * scale * waves + cut.youth * 7.0;
         spokes = spokes + lanes.abs(phase - lanes.floor(phase) - 0.5);
     }
     let left = lanes.splat(1.0) - distance;
-    lanes.ramp(spokes + left * 0.55, 1.0, 1.5) * left * 0.9
+    lanes.ramp(spokes + left * 0.5, 0.75, 1.7) * left * 0.75
 }
 
 #[derive(Clone, Debug)]

@@ -57,12 +57,14 @@ impl Continents {
         let (swell, one) = (sums.masks[0] + self.sink, lanes.splat(1.0));
         let basin = swell.smoothstep(lanes, BASIN_EDGE[0], BASIN_EDGE[1]);
         let upland = swell.smoothstep(lanes, -0.13, 0.07);
+        // Coasts have plains behind them, where rivers can run out. Hills there would drown instead.
+        let inland = if weather.sea_level_m.is_some() { swell.smoothstep(lanes, -0.02, 0.2) } else { upland };
         let rugged = sums.masks[2].smoothstep(lanes, -0.4, 0.3);
         let edge = self.plate_edge(lanes, place, sums);
         // Plates that meet under land pile up ranges. Under the sea they make ridges and arcs.
         let belt = edge.smoothstep(lanes, 0.05, -0.004) * (rugged * 0.85 + 0.15);
         let ranges = belt * (upland * 0.72 + 0.28) + sums.masks[2].smoothstep(lanes, 0.1, 0.6) * upland * 0.3;
-        let hills = (rugged * 0.85 + 0.15) * (upland * 0.9 + 0.1);
+        let hills = (rugged * 0.85 + 0.15) * (inland * 0.93 + 0.07);
         let uplift = ranges * (1.25 * mountains_m) as f32 + hills * (0.55 * hills_m) as f32;
         sums.height = sums.height + swell * swell_m as f32 + uplift - basin * basin_m as f32;
 
@@ -84,8 +86,8 @@ impl Continents {
         sums.gains[Gain::Craters as usize] = (basin.value * -0.6 + 1.0) * rock;
         sums.gains[Gain::Volcanoes as usize] =
             lanes.ramp(edge.value, 0.1, 0.05) * lanes.ramp(sums.masks[1].value, 0.05, -0.2);
-        let plains = lanes.ramp(swell.value, -0.02, -0.1) * self.recipe.basalt_plains as f32;
-        sums.tone = lanes.ramp(sums.moisture, 0.05, 0.3) * -self.recipe.basalt_patches as f32 - plains;
+        let plains = lanes.ramp(swell.value, 0.04, -0.14) * self.recipe.basalt_plains as f32;
+        sums.tone = lanes.ramp(sums.moisture, -0.12, 0.42) * -self.recipe.basalt_patches as f32 - plains;
         sums.minerals = lanes.max(lanes.ramp(sums.minerals, -0.4, 0.7) * self.recipe.stains as f32, sand);
     }
 
@@ -156,6 +158,8 @@ impl Detail {
             let headroom = altitude_m * (5.0 / self.pixel_m);
             squared = lanes.min(squared * (altitude_m * (self.pixel_m * 2e-7).min(0.002) + 1.0), headroom * headroom);
         }
+        // Rounding leaves flat data a trace of slope.
+        let squared = lanes.max(squared - 1e-8, lanes.splat(0.0));
         let gain = lanes.sqrt(squared / (squared + 1.0));
         let some = lanes.min(gain * 25.0, lanes.splat(1.0));
         sums.gains[Gain::Roughness as usize] = some;

@@ -68,13 +68,16 @@ pub struct Cracks {
 impl Cracks {
     #[inline(always)]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
-        let across = self.noise.at(lanes, place.position) * (1.0 / self.width);
+        let noise = self.noise.at(lanes, place.position);
+        // A crack swells and dies out along its length, too slowly to tilt it.
+        let strength = lanes.ramp(noise.gradient[0] * self.noise.cells.size_m as f32, -0.55, 0.6);
+        let across = noise * (1.0 / self.width);
         let squared = across.value * across.value;
         let inside = lanes.max(lanes.splat(1.0) - squared, lanes.splat(0.0));
         let twin = squared * 6.0 + 0.1;
         let rate = inside * across.value * (inside * 12.0 - twin * 4.0);
-        sums.height = sums.height + across.chain(inside * inside * twin, rate) * self.height_m;
-        sums.minerals = sums.minerals + lanes.ramp(squared, 5.0, 0.0) * self.stain;
+        sums.raise(across.chain(inside * inside * twin, rate), strength * self.height_m);
+        sums.minerals = sums.minerals + lanes.ramp(squared, 3.5, 0.0) * strength * self.stain;
     }
 
     pub fn reach(&self, reach: &mut Reach) {

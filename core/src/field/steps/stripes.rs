@@ -49,7 +49,7 @@ impl Stripes {
     /// A triangle wave, rounded just enough that its slope is continuous.
     #[inline(always)]
     fn wave<L: Lanes>(&self, lanes: L, hash: L::U, phase: L::F, waves: [L::F; 3]) -> Dual<L> {
-        let phase = phase + lanes.to_float(hash * 0x9e37_79b1) * (0.2 / (1u32 << 31) as f32);
+        let phase = phase + lanes.to_float(hash * 0x9e37_79b1) * (0.3 / (1u32 << 31) as f32);
         let turn = phase - lanes.floor(phase);
         let (up, down) = (2.0 / self.crest, -2.0 / (1.0 - self.crest));
         let rate = lanes.if_less(turn, lanes.splat(self.crest), lanes.splat(up), lanes.splat(down));

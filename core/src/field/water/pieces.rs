@@ -25,7 +25,7 @@ const NARROWEST_CHANNEL: f32 = 0.55;
 /// A river this many times narrower than the samples still shows as a green line.
 const FAINTEST_CORRIDOR: f32 = 45.0;
 /// The share of the land's relief that a valley removes.
-const VALLEY_CUT: f32 = 0.72;
+const VALLEY_CUT: f32 = 0.88;
 
 /// Flat out to `floor_m`, with walls beyond it.
 #[derive(Clone, Copy)]
@@ -113,7 +113,7 @@ impl Plan {
 
         let plain_depth = course.meander_depth().max(valley_depth);
         let plain_span_m = course.span_m(plain_depth) as f32;
-        let (plain_m, bluff_m) = (0.14 * plain_span_m + 1.2 * width_m, 1.1 * plain_span_m + 2.0 * width_m);
+        let (plain_m, bluff_m) = (0.14 * plain_span_m + 1.2 * width_m, 1.8 * plain_span_m + 2.0 * width_m);
         let cut = ((plain_m + bluff_m) / (sample_m + 1e-20) - 1.5).clamp(0.0, 1.0);
         let floodplain = Kind::Floodplain(Profile { floor_m: plain_m, wall_m: bluff_m, cut, wetness: cut });
         Self {

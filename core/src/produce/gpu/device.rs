@@ -11,6 +11,9 @@ const WORKGROUP: usize = 64;
 /// A device that takes longer over one batch has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Some drivers put off compiling until a pipeline first runs.
+const FIRST_RUN_PATIENCE: Duration = Duration::from_secs(120);
+
 /// What the schedule writes for each sample.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -109,7 +112,13 @@ impl Device {
         hasher.finish()
     }
 
-    pub fn compile(&self, program: &Program) -> Result<Kernel, Fault> {
+    /// Ends with a run on an empty tile, so that no real one waits for the driver.
+    pub fn compile(&mut self, program: &Program) -> Result<Kernel, Fault> {
+        let kernel = self.pipelines(program)?;
+        self.run_within(FIRST_RUN_PATIENCE, &kernel, program, &[&Staged::empty()]).map(|_| kernel)
+    }
+
+    fn pipelines(&self, program: &Program) -> Result<Kernel, Fault> {
         checked(&self.device, || {
             let source = wgpu::ShaderSource::Wgsl(format!("{}{SCHEDULE}", program.source).into());
             let module =
@@ -143,6 +152,16 @@ impl Device {
 
     /// Runs the tiles in one dispatch a stage, and waits for their samples.
     pub fn run(&mut self, kernel: &Kernel, program: &Program, tiles: &[&Staged]) -> Result<Vec<Vec<Sample>>, Fault> {
+        self.run_within(PATIENCE, kernel, program, tiles)
+    }
+
+    fn run_within(
+        &mut self,
+        patience: Duration,
+        kernel: &Kernel,
+        program: &Program,
+        tiles: &[&Staged],
+    ) -> Result<Vec<Vec<Sample>>, Fault> {
         let (device, (mapped, outcome)) = (self.device.clone(), channel());
         let bytes = sizes(program, tiles.iter().copied());
         let (readback, submission) = checked(&device, || {
@@ -151,7 +170,7 @@ impl Device {
             readback.map_async(wgpu::MapMode::Read, ..bytes[3], move |result| drop(mapped.send(result)));
             (readback, submission)
         })?;
-        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(patience) };
         device.poll(wait).map_err(|error| error.to_string())?;
         outcome.recv_timeout(PATIENCE).map_err(|error| error.to_string())?.map_err(|_| "the device was lost")?;
 

@@ -74,7 +74,7 @@ impl Driver {
         Ok(false)
     }
 
-    fn compile(&mut self, device: &Device, world: &World) -> Result<(), Fault> {
+    fn compile(&mut self, device: &mut Device, world: &World) -> Result<(), Fault> {
         if let Some(program) = world.field().program().filter(|program| !self.kernels.contains_key(&program.key)) {
             // Compiling can take seconds, and nothing may wait for it.
             self.hand_back(self.queue.len());

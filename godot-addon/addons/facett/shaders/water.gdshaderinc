@@ -35,7 +35,7 @@ FacettLook facett_water_look(FacettSite site, float time_s) {
 	}
 	vec3 colour = mix(facett_shallow_water, facett_deep_water, 1.0 - exp(-sqrt(depth_m / 45.0)));
 	// Rivers and lakes carry silt.
-	colour = mix(colour, mix(facett_shallow_water, facett_soil, 0.12) * 0.55, 0.7 * site.wetness);
+	colour = mix(colour, mix(facett_shallow_water, facett_soil, 0.3) * 0.8, 0.8 * site.wetness);
 	colour = mix(colour, facett_shore * 0.5, exp(-depth_m / 0.9) * facett_water_farness(site) * smoothstep(200.0, 20.0, site.pixel_m));
 
 	vec4 froth = facett_noise(turned + swell * time_s * 0.2, 4) + facett_noise(turned, 6);
@@ -44,7 +44,7 @@ FacettLook facett_water_look(FacettSite site, float time_s) {
 	float floes = site.ice + 0.1 * (facett_noise(turned, 14).x + 0.6 * facett_noise(turned, 13).y + 0.4 * facett_noise(turned, 11).z);
 	float solid = max(foam, smoothstep(0.58, 0.62, floes));
 	return FacettLook(mix(colour, facett_ice * 0.9, solid), normalize(site.up + (tilt - site.up * dot(tilt, site.up)) * (1.0 - solid)),
-			mix(0.1 + 0.65 * unseen, 1.0, solid), 1.0 - solid);
+			mix(0.1 + 0.5 * unseen, 1.0, solid), 1.0 - solid);
 }
 
 // The ground's look, with the water that lies on it. Only for the fragment stage.
