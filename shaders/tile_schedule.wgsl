@@ -54,7 +54,7 @@ fn run_steps(name: u32) {
 }
 
 fn lerp(low: f32, high: f32, share: f32) -> f32 {
-    return low * (1.0 - share) + high * share;
+    return select(low + (high - low) * share, high, share == 1.0);
 }
 
 @compute @workgroup_size(64)

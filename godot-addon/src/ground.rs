@@ -51,6 +51,8 @@ pub struct Ground {
     seat: Option<(Seat, DAffine3)>,
     /// The scene's frame when this world arrived, so that a site starts at the origin of that time.
     arrival: DAffine3,
+    /// The scene's frame when the workers began to look for the site.
+    awaited_since: Option<DAffine3>,
     body_to_space: DAffine3,
     /// What the last step saw.
     stepped: Option<(Sight, DAffine3)>,
@@ -98,11 +100,11 @@ impl Ground {
             return true;
         }
         let has_started = self.preparation.as_ref().is_some_and(|preparation| preparation.world().is(world));
-        let awaits_site = needs_site && (has_started || world.raster().is_some());
-        if world.field().is_prepared() && !awaits_site {
-            self.preparation = None;
+        if !(needs_site && (has_started || world.raster().is_some() || !world.field().is_prepared())) {
+            (self.preparation, self.awaited_since) = (None, None);
         } else if !has_started {
             self.preparation = self.context().ok().map(|context| context.prepare(world));
+            self.awaited_since = self.frame.as_ref().map(SceneFrame::space_to_scene);
         }
         self.preparation.as_ref().is_some_and(|preparation| !preparation.is_over())
     }
@@ -141,7 +143,8 @@ impl Ground {
             _ => {
                 let stays_put = matches!(seat, Seat::Centre(_)) && !world.shape().is_plane();
                 let body_to_node = body_to_node(&world, seat, || self.take_site(&world))?;
-                self.arrival = if stays_put { DAffine3::IDENTITY } else { frame.space_to_scene().inverse() };
+                let then = self.awaited_since.take().unwrap_or(frame.space_to_scene());
+                self.arrival = if stays_put { DAffine3::IDENTITY } else { then.inverse() };
                 self.seat.insert((seat, body_to_node)).1
             }
         };

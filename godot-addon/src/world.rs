@@ -39,7 +39,7 @@ impl Amendments {
 #[derive(GodotClass)]
 #[class(tool, base = Resource)]
 pub struct FacettWorld {
-    /// `earthlike`, `moonlike`, or the path of a `.facett` or elevation file.
+    /// A preset (`earthlike`, `moonlike`, `marslike`, `icy`, `asteroid`), or the path of a `.facett` or elevation file.
     #[export]
     #[var(set = set_source)]
     source: GString,

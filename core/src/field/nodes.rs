@@ -3,10 +3,11 @@
 use crate::geo::{Foot, LATTICE_HALF, Shape, TileId};
 use glam::DVec3;
 
-/// Exact at both ends, so a sample on a line of nodes is the same from either side of it.
+/// Exact at both ends, so a sample on a line of nodes is the same from either side of it, and exact
+/// between equals, so flat ground stays flat.
 #[inline(always)]
 pub fn lerp(low: f32, high: f32, share: f32) -> f32 {
-    low * (1.0 - share) + high * share
+    if share == 1.0 { high } else { low + (high - low) * share }
 }
 
 /// The node at or before a lattice coordinate, and the share of the way to the next.

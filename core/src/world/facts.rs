@@ -61,7 +61,8 @@ impl Facts {
             Shape::Plane { size_m } => 0.03 * size_m.max_element(),
         };
         let tall_m = (bearable_m.min(room_m) * relief).min(2.5 * room_m);
-        let is_rubble = self.gravity_m_s2 < 0.1 && !shape.is_plane();
+        // Anything much larger would have pulled itself round.
+        let is_rubble = self.gravity_m_s2 < 0.1 && !shape.is_plane() && shape.radius_m() < 300_000.0;
         let is_planet = self.gravity_m_s2 > 2.5 && !is_icy;
         let activity = if is_planet { (1.15 - self.age_gyr / 2.0).clamp(0.22, 1.0) } else { 0.0 };
         let of = |share: f64, applies: bool| if applies { share } else { 0.0 };

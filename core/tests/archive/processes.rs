@@ -112,7 +112,8 @@ fn a_process_killed_in_mid_write_leaves_a_sound_archive() {
         writer.kill().unwrap();
         writer.wait().unwrap();
         let (kept, rig) = (stored(&path), Rig::open(&path));
-        assert_eq!(rig.fetch(&moon(), 0..kept as u32), kept);
+        // A tile is queued for writing after its caller has it, so the next may overtake it.
+        assert_eq!(rig.fetch(&moon(), 0..kept as u32 + 20), kept);
         assert!(kept > 0 || bytes < 1 << 20);
         rig.assert_streams_quietly();
     }

@@ -175,7 +175,7 @@ fn any_world(random: &mut Rng) -> (World, Option<TempPath>) {
         let (world, path) = cliffs(random);
         return (world, Some(path));
     }
-    let preset = pick(random, &[Preset::Earthlike, Preset::Earthlike, Preset::Moonlike]);
+    let preset = pick(random, &Preset::ALL);
     (generated(any_shape(random), preset, random.u64(..)), None)
 }
 

@@ -5,7 +5,7 @@ const MOON_DISTANCE_M := 384400000.123
 
 
 func test_the_origin_follows_the_camera_and_carries_the_scene() -> void:
-	var planet := add_planet()
+	var planet := _add_seated_planet()
 	var camera := add_camera()
 	var house: Node3D = add(MeshInstance3D.new())
 	var loose: Node3D = add(Node3D.new(), house)
@@ -78,7 +78,7 @@ func test_a_shifted_handler_may_call_back_in() -> void:
 
 
 func test_rigid_bodies_do_not_feel_a_shift() -> void:
-	add_planet()
+	_add_seated_planet()
 	var camera := add_camera()
 	var slab := _add_box(StaticBody3D.new(), Vector3(0.0, -0.5, 0.0))
 	var crate := _add_box(RigidBody3D.new(), Vector3(0.0, 0.5, 0.0))
@@ -154,6 +154,13 @@ func _add_moon() -> FacettPlanet:
 	moon.placement = 1
 	moon.centre_x_m = MOON_DISTANCE_M
 	return moon
+
+
+## A call seats the planet at once, where frames would wait for the workers to make its rivers.
+func _add_seated_planet() -> FacettPlanet:
+	var planet := add_planet()
+	planet.get_site()
+	return planet
 
 
 func _add_box(body: PhysicsBody3D, position: Vector3) -> PhysicsBody3D:
