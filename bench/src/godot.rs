@@ -11,6 +11,7 @@ pub fn rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
     let figure = |key: &str| figures.as_ref().and_then(|figures| figures[key].as_f64());
     Ok(vec![
         Row::time("Godot main thread, still camera", figure("still_s"), t_s, 1.0 / 500.0),
+        Row::time("the same, frames back to back", figure("still_warm_s"), t_s, 1.0 / 500.0),
         Row::time("Godot main thread, p99 at 2 km/s", figure("flight_p99_s"), t_s, 1.0 / 10.0),
         Row::time("Godot main thread, worst of a teleport", figure("teleport_worst_s"), t_s, 1.0 / 4.0),
         Row::time("height query, one call from GDScript", figure("height_call_s"), t_s, 1.0 / 500.0),

@@ -38,7 +38,7 @@ pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
     for preset in Preset::ALL {
         let own_site = query::site(&World::new(Description::of_preset(preset))?)?;
         let is_earth = preset == Preset::Earthlike;
-        let sites = [&[own_site], if is_earth { sites } else { &sites[..1] }].concat();
+        let sites = [&[own_site][..], if is_earth { sites } else { &sites[..1] }].concat();
         let all = preset_rows(t_s, preset, &sites)?;
         // The rest do not depend on the geology.
         rows.extend(all.into_iter().take(if is_earth { usize::MAX } else { 3 }));

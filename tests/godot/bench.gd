@@ -8,7 +8,7 @@ const FRAME_US := 16667
 const STILL_FRAMES := 60
 const FLIGHT_FRAMES := 600
 const FLIGHT_M_PER_S := 2000.0
-const HEIGHT_CALLS := 2000
+const CALLS := 2000
 const REPEATS := 5
 const SETTLE_LIMIT_FRAMES := 3600
 
@@ -39,6 +39,7 @@ func _initialize() -> void:
 	await _teleport(_site)
 	var figures := {
 		"still_s": await _median(_still),
+		"still_warm_s": await _median(_still_back_to_back),
 		"flight_p99_s": await _flight(),
 		"teleport_worst_s": await _median(_teleport_from_the_antipode),
 		"height_call_s": await _median(_height_call),
@@ -77,6 +78,15 @@ func _still() -> float:
 	return sum_s / STILL_FRAMES
 
 
+## The same work with nothing between the frames to empty the processor's caches.
+func _still_back_to_back() -> float:
+	var start_us := Time.get_ticks_usec()
+	for frame in CALLS:
+		_planet.notification(Node.NOTIFICATION_PROCESS)
+		RenderingServer.frame_pre_draw.emit()
+	return (Time.get_ticks_usec() - start_us) * 1e-6 / CALLS
+
+
 func _flight() -> float:
 	var step_deg := rad_to_deg(FLIGHT_M_PER_S / 60.0 / _planet.get_radius_m())
 	var costs_s: Array[float] = []
@@ -111,12 +121,12 @@ func _teleport(place: Vector2) -> float:
 
 func _height_call() -> float:
 	var places := PackedVector2Array()
-	for index in HEIGHT_CALLS:
+	for index in CALLS:
 		places.append(Vector2(randf_range(-180.0, 180.0), rad_to_deg(asin(randf_range(-1.0, 1.0)))))
 	var start_us := Time.get_ticks_usec()
 	for place in places:
 		_planet.height_at(place.x, place.y)
-	return (Time.get_ticks_usec() - start_us) * 1e-6 / HEIGHT_CALLS
+	return (Time.get_ticks_usec() - start_us) * 1e-6 / CALLS
 
 
 func _draw_calls() -> int:

@@ -43,7 +43,7 @@ impl Preset {
             Self::Moonlike => DVec3::splat(1_737_400.0),
             Self::Marslike => DVec3::splat(3_389_500.0),
             Self::Icy => DVec3::splat(1_560_800.0),
-            Self::Asteroid => DVec3::new(15_000.0, 10_500.0, 8_500.0),
+            Self::Asteroid => DVec3::new(12_500.0, 11_000.0, 10_000.0),
         };
         Shape::Ellipsoid { radii_m }
     }
