@@ -43,12 +43,17 @@ fn world(keys: &str, simd: SimdLevel) -> World {
     World::with_simd(Description::parse(&format!("format = 1\n{keys}"), &path).unwrap(), simd).unwrap()
 }
 
-/// Every level's tile at an inland place and at a corner of the surface.
+/// Every level's tile at an inland place, at a corner of the surface, and at the largest river's mouth.
 fn tiles(world: &World) -> Vec<TileId> {
     let shape = world.shape();
-    let inland = shape.lattice_of_foot(&shape.foot_of_map([86.9, 28.0]).unwrap()).round().as_ivec3();
+    let mouth = world.field().drainage(&Cancel::default()).unwrap().and_then(|drainage| drainage.largest_river_mouth());
+    let places = [[86.9, 28.0]].into_iter().chain(mouth.map(|mouth| mouth.place));
+    let points = places.map(|place| shape.lattice_of_foot(&shape.foot_of_map(place).unwrap()).round().as_ivec3());
     let levels = 0..=world.deepest_level(Grid::default());
-    levels.flat_map(|level| [inland, shape.lattice_limit()].map(|point| shape.tile_at(point, level))).collect()
+    points
+        .chain([shape.lattice_limit()])
+        .flat_map(|point| levels.clone().map(move |level| shape.tile_at(point, level)))
+        .collect()
 }
 
 fn generate(world: &World, id: TileId) -> Tile {
@@ -58,9 +63,16 @@ fn generate(world: &World, id: TileId) -> Tile {
 fn fingerprint(simd: SimdLevel, threads: usize) -> u64 {
     let context = Context::new(Some(threads)).unwrap();
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    for world in WORLDS.map(|keys| world(keys, simd)) {
-        let tiles: Vec<Tile> =
-            context.pool().install(|| tiles(&world).par_iter().map(|&id| generate(&world, id)).collect());
+    // A region with a void, large enough to need overviews.
+    let height_m =
+        |column: u32, row: u32| if column / 40 == 7 && row / 30 == 5 { f32::NAN } else { (column * row % 97) as f32 };
+    let region = GeoTiff::new([600, 330], height_m).projected(12.0).write();
+    let regional = format!("elevation.file = '{}'", region.display());
+    let cases = WORLDS.map(|keys| (keys, 32)).into_iter().chain([(WORLDS[1], 16), (WORLDS[3], 64), (&regional, 32)]);
+    for (keys, cells) in cases {
+        let (world, grid) = (world(keys, simd), Grid::new(cells).unwrap());
+        let make = |&id| Tile::generate(&world, grid, id, &Cancel::default()).unwrap();
+        let tiles: Vec<Tile> = context.pool().install(|| tiles(&world).par_iter().map(make).collect());
         for tile in tiles {
             for &byte in
                 Channel::ALL.iter().flat_map(|&channel| tile.channel(channel)).chain(&[tile.summary.is_final.into()])

@@ -62,7 +62,11 @@ func _sandiest_place() -> Vector2:
 	for lat in range(18, 32):
 		for lon in range(-180, 180):
 			var surface := _planet.surface_at(lon, lat)
-			if surface.minerals > 0.999 and surface.water_depth_m == 0.0 and surface.vegetation < 0.01:
+			if (
+				surface.minerals > 0.999
+				and surface.water_depth_m == 0.0
+				and surface.vegetation < 0.01
+			):
 				return Vector2(lon, lat)
 	return _planet.get_site()
 

@@ -21,7 +21,9 @@ func test_the_sky_is_blue_by_day_and_dark_at_night() -> void:
 	check_picture(night, colour_at(night, OVERHEAD).v < 0.03, "the night is dark")
 	sun.get_world_3d().environment.background_color = BACKGROUND
 	night = await picture()
-	check_picture(night, colour_at(night, OVERHEAD).b > 0.8, "the background shows through the night")
+	check_picture(
+		night, colour_at(night, OVERHEAD).b > 0.8, "the background shows through the night"
+	)
 
 
 func test_the_sky_is_red_towards_the_setting_sun() -> void:
@@ -30,10 +32,14 @@ func test_the_sky_is_red_towards_the_setting_sun() -> void:
 	_aim(sun, planet, -2.5, 8.0)
 	var spot := Vector2(0.5, 0.52)
 	var ahead := await settled_picture(planet)
-	check_picture(ahead, colour_at(ahead, spot).r > colour_at(ahead, spot).b + 0.15, "the glow is red")
+	check_picture(
+		ahead, colour_at(ahead, spot).r > colour_at(ahead, spot).b + 0.15, "the glow is red"
+	)
 	_aim(sun, planet, -2.5, 180.0)
 	var behind := await picture()
-	check_picture(behind, colour_at(behind, spot).r < colour_at(ahead, spot).r - 0.1, "it follows the sun")
+	check_picture(
+		behind, colour_at(behind, spot).r < colour_at(ahead, spot).r - 0.1, "it follows the sun"
+	)
 
 
 func test_the_limb_glows_from_orbit_and_bare_space_is_black() -> void:
@@ -133,7 +139,9 @@ func test_the_sky_stays_behind_meshes_in_either_projection() -> void:
 	for projection: int in [Camera3D.PROJECTION_PERSPECTIVE, Camera3D.PROJECTION_ORTHOGONAL]:
 		camera.projection = projection as Camera3D.ProjectionType
 		var image := await settled_picture(planet)
-		check_picture(image, colour_at(image, CENTRE).b < 0.05, "the box is clear in %d" % projection)
+		check_picture(
+			image, colour_at(image, CENTRE).b < 0.05, "the box is clear in %d" % projection
+		)
 		var sky := colour_at(image, OVERHEAD)
 		check_picture(image, sky.b > sky.r and sky.g > 0.1, "there is sky in %d" % projection)
 
