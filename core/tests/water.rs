@@ -119,23 +119,19 @@ fn every_river_falls_and_widens_until_it_reaches_a_sea_or_a_lake() {
     assert!(CASES.iter().filter(|case| case.drainage().rivers().len() > 20).count() >= 5);
 }
 
-/// Where two channels touch their surfaces blend, and the lower one swells. That must stay rare.
 #[test]
-fn the_water_along_a_river_is_unbroken_and_rises_only_where_it_touches_another() {
-    let (mut followed, mut swollen) = (0, Vec::new());
+fn no_river_rises_or_runs_dry_along_its_middle() {
     for case in &*CASES {
-        for (river, line) in case.some_rivers(150) {
-            let (mut lowest_m, mut rises_at) = (f32::MAX, None);
+        for (river, line) in case.some_rivers(400) {
+            let mut lowest_m = f32::MAX;
             for (spot, place) in case.at(&line).into_iter().zip(line) {
                 assert!(spot.is_wet(), "{river:?} is dry at {place:?} of {}: {spot:?}", case.name);
-                rises_at = rises_at.or((spot.level_m > lowest_m + 0.05).then_some(place));
+                let rise_m = spot.level_m - lowest_m;
+                assert!(rise_m <= 0.05, "{river:?} rises {rise_m} m at {place:?} of {}", case.name);
                 lowest_m = lowest_m.min(spot.level_m);
             }
-            followed += 1;
-            swollen.extend(rises_at.map(|place| (&case.name, place)));
         }
     }
-    assert!(swollen.len() * 100 <= followed, "of {followed} rivers, these rise: {swollen:?}");
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Course {
             falls: reach.falls,
 
             headroom_m: reach.headroom_m,
-            seed: mesh.dice(reach.nodes[0] as usize, 7).0,
+            seed: mesh.dice(reach.nodes[0] as usize, 7).0 ^ u64::from(reach.variant) << 56,
         }
     }
 
@@ -76,6 +76,11 @@ impl Course {
             (true, true) => (1.0 - t) * (1.0 - t) * (1.0 + 2.0 * t),
         };
         (low_m + (high_m - low_m) * left).min(high_m)
+    }
+
+    /// The level at which it ends, if it has no more to fall from `along` on.
+    pub fn settled_m(&self, along: f32) -> Option<f32> {
+        (along >= self.falls[1]).then_some(self.levels_m[1])
     }
 
     pub fn width_m(&self, along: f32) -> f32 {
@@ -112,7 +117,9 @@ impl Course {
         let (start, end) = (from.heading.dot(left) * per_m, to.heading.dot(left) * per_m);
         let (mut bend, mut turn) = (0.145 * (start - end), -0.3 * (start + end));
         let widths = self.span_m(depth) / f64::from(self.widths_m[1]);
-        if widths > MEANDER_WIDTHS[0] {
+        // A tributary makes no last meander, which would lead it along its river's bed.
+        let is_arriving = self.rank > 0 && to.along == 1.0 && widths <= MEANDER_WIDTHS[1];
+        if widths > MEANDER_WIDTHS[0] && !is_arriving {
             let mut dice = Dice(self.seed.wrapping_add(u64::from(along.to_bits()) << 20));
             let (a, b) = (dice.signed(), dice.signed());
             if widths > MEANDER_WIDTHS[1] {

@@ -2,9 +2,10 @@
 
 use super::Climate;
 use super::basins::{Ground, NONE};
+use super::contact::touches;
 use super::course::{Course, squared_distance};
 use super::mesh::Mesh;
-use super::network::Network;
+use super::network::{Network, Reach};
 use super::survey::Site;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -15,6 +16,11 @@ const TRIBUTARY_LENGTHS: [f32; 3] = [0.6, 0.4, 0.24];
 const CLEARANCE: f64 = 1.3;
 /// In node spacings: how far a river's source keeps from other rivers.
 const SOURCE_ROOM: f64 = 0.24;
+/// The sets of bends to try for a main river that touches another, and for each junction open to a side river.
+const MAIN_VARIANTS: u8 = 24;
+const SIDE_VARIANTS: u8 = 6;
+/// In node spacings: the farthest that a side river goes to keep clear of others.
+const LONGEST_DETOUR: f64 = 2.0;
 
 pub struct Joiner<'a> {
     pub mesh: &'a Mesh,
@@ -27,10 +33,33 @@ pub struct Joiner<'a> {
 }
 
 impl Joiner<'_> {
+    /// Gives other bends to each main river that touches another. Those that follow each other are left alone.
+    pub fn part_main_rivers(&self, network: &mut Network) {
+        let is_main: Vec<bool> = network.reaches.iter().map(|reach| !self.is_side_river(reach)).collect();
+        for index in (0..is_main.len()).filter(|&index| is_main[index]) {
+            let own = network.reaches[index];
+            let mut others = self.neighbours(network, &own);
+            // Each pair is looked at once.
+            others.retain(|&other| {
+                let other = other as usize;
+                other < index && is_main[other] && network.reaches[other].nodes[0] != own.nodes[1]
+            });
+            let mut ways = (0..MAIN_VARIANTS).map(|variant| Reach { variant, ..own });
+            network.reaches[index] = ways.find(|way| self.is_clear(network, way, &others)).unwrap_or(own);
+        }
+    }
+
+    fn is_clear(&self, network: &Network, reach: &Reach, others: &[u32]) -> bool {
+        let course = |reach| Course::of_reach(self.mesh, self.points, reach);
+        let own = course(reach);
+        others.iter().all(|&other| !touches(&self.mesh.space, &own, &course(&network.reaches[other as usize])))
+    }
+
     /// Leads each side river to the nearest odd eighth of the main one, so that several do not meet in a
     /// star. `order` runs upstream.
     pub fn join_side_rivers(&self, network: &mut Network, order: &[u32]) {
         let mut taken = FxHashMap::default();
+        let mut is_laid: Vec<bool> = network.reaches.iter().map(|reach| !self.is_side_river(reach)).collect();
         for &node in order {
             let (node, index) = (node as usize, network.reach_of[node as usize]);
             let Some(reach) = network.reaches.get_mut(index as usize) else { continue };
@@ -39,8 +68,9 @@ impl Joiner<'_> {
                 continue;
             }
             reach.into = network.reach_of[next];
-            if self.main_source[next] as usize != node && self.ground[node] != Ground::Lake {
-                self.join(network, index, &mut taken);
+            if !is_laid[index as usize] {
+                self.join(network, index, &is_laid, &mut taken);
+                is_laid[index as usize] = true;
             }
             // Joining may have raised this reach, and so the main river above it.
             let level_m = network.reaches[index as usize].levels_m[0];
@@ -54,8 +84,22 @@ impl Joiner<'_> {
         }
     }
 
-    /// `taken` holds the side river at each reach, eighth and bank.
-    fn join(&self, network: &mut Network, index: u32, taken: &mut FxHashMap<(u32, usize, bool), u32>) {
+    fn is_side_river(&self, reach: &Reach) -> bool {
+        let [node, next] = reach.nodes.map(|node| node as usize);
+        self.main_source[next] as usize != node
+            && self.ground[node] != Ground::Lake
+            && !matches!(self.ground[next], Ground::Sea | Ground::Lake)
+    }
+
+    /// `is_laid` marks the reaches whose lines are final, which this one must not touch. `taken` holds the side
+    /// river at each reach, eighth and bank.
+    fn join(
+        &self,
+        network: &mut Network,
+        index: u32,
+        is_laid: &[bool],
+        taken: &mut FxHashMap<(u32, usize, bool), u32>,
+    ) {
         let own = &network.reaches[index as usize];
         let (node, next) = (own.nodes[0] as usize, own.nodes[1] as usize);
         let (source, width_m) = (self.points[node], own.widths_m[1]);
@@ -93,16 +137,82 @@ impl Joiner<'_> {
             Some(_) => nearest(&mains, &is_free),
         });
         let (into, eighth) = found.unwrap_or((mains[1], 1));
+        let mut others = self.neighbours(network, own);
+        others.retain(|&other| is_laid[other as usize]);
+        let first = (eighth, self.joined(network, own, into, eighth));
+        let (eighth, reach) = match self.is_clear(network, &first.1, &others) {
+            true => first,
+            false => self.detour(network, own, first, mains, &others).unwrap_or(first),
+        };
+        let into = reach.into;
         taken.insert(slot(into, eighth), index);
+        network.reaches[index as usize] = reach;
+    }
 
-        let main = course(into);
-        let (junction, own) = (main.eighth(&self.mesh.space, eighth), &mut network.reaches[index as usize]);
-        let level_m = main.level_m(junction.along);
-        (own.end, own.into) = (junction.point, into);
-        let level_by = main.level_by(source.distance(junction.point));
-        own.falls = [own.falls[0].min(0.5 * level_by), own.falls[1].min(level_by)];
-        own.levels_m = [own.levels_m[0].max(level_m), level_m];
-        own.headings[1] = junction.arrival_from(source).as_vec3();
+    /// The shortest way for a side river that touches none of `others`, with the eighth where it ends.
+    fn detour(
+        &self,
+        network: &Network,
+        own: &Reach,
+        first: (usize, Reach),
+        mains: [u32; 2],
+        others: &[u32],
+    ) -> Option<(usize, Reach)> {
+        let node = own.nodes[0] as usize;
+        let length_m = |way: &Reach| self.points[node].distance(way.end);
+        let mut ways = Vec::new();
+        for &into in others {
+            let other = &network.reaches[into as usize];
+            let highest_m = match mains.contains(&into) {
+                true => self.ceilings_m[node],
+                // A river whose own way down is settled cannot lead back here.
+                false if other.into != NONE && other.widths_m[1] >= own.widths_m[1] => own.levels_m[0],
+                false => continue,
+            };
+            if other.nodes.iter().all(|&node| self.ground[node as usize] != Ground::Lake) {
+                let all = [1, 3, 5, 7].map(|eighth| (eighth, self.joined(network, own, into, eighth)));
+                let is_fit =
+                    |way: &Reach| way.levels_m[1] <= highest_m && length_m(way) < LONGEST_DETOUR * self.mesh.spacing_m;
+                ways.extend(all.into_iter().filter(|(_, way)| is_fit(way)));
+            }
+        }
+        ways.sort_by(|a, b| length_m(&a.1).total_cmp(&length_m(&b.1)));
+        let variants =
+            |(eighth, way): (usize, Reach)| (0..SIDE_VARIANTS).map(move |variant| (eighth, Reach { variant, ..way }));
+        [first].into_iter().chain(ways).flat_map(variants).find(|(_, way)| self.is_clear(network, way, others))
+    }
+
+    /// A side river as it would be if it ended at an eighth of another.
+    fn joined(&self, network: &Network, own: &Reach, into: u32, eighth: usize) -> Reach {
+        let main = Course::of_reach(self.mesh, self.points, &network.reaches[into as usize]);
+        let (source, junction) = (self.points[own.nodes[0] as usize], main.eighth(&self.mesh.space, eighth));
+        let (level_m, level_by) = (main.level_m(junction.along), main.level_by(source.distance(junction.point)));
+        Reach {
+            end: junction.point,
+            into,
+            falls: [own.falls[0].min(0.5 * level_by), own.falls[1].min(level_by)],
+            levels_m: [own.levels_m[0].max(level_m), level_m],
+            headings: [own.headings[0], junction.arrival_from(source).as_vec3()],
+            ..*own
+        }
+    }
+
+    /// The other reaches that start at or beside either node of one, less those that feed it.
+    fn neighbours(&self, network: &Network, reach: &Reach) -> Vec<u32> {
+        let mut neighbours = Vec::with_capacity(16);
+        for node in reach.nodes {
+            self.mesh.each_around(node as usize, |other| {
+                let at = network.reach_of[other];
+                if at != NONE
+                    && other != reach.nodes[0] as usize
+                    && network.reaches[at as usize].nodes[1] != reach.nodes[0]
+                    && !neighbours.contains(&at)
+                {
+                    neighbours.push(at);
+                }
+            });
+        }
+        neighbours
     }
 
     /// Removes the side rivers that nothing feeds and that run too close to another river.

@@ -5,6 +5,7 @@
 
 mod basins;
 mod blend;
+mod contact;
 mod course;
 mod index;
 mod junctions;

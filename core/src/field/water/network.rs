@@ -15,13 +15,15 @@ const WIDTH_RATIO: f64 = 1.1e-3;
 const LEAST_RISE: f32 = 0.1;
 
 /// A river from one node to the next. Pairs hold the upstream end, then the downstream one.
+#[derive(Clone, Copy)]
 pub struct Reach {
     pub nodes: [u32; 2],
     /// Where it ends: at its second node, or on another reach nearby.
     pub end: DVec3,
     /// The reach that it flows into, unless it ends in standing water.
     pub into: u32,
-
+    /// Picks another set of bends, where the first would touch a river.
+    pub variant: u8,
     pub headings: [Vec3; 2],
     pub levels_m: [f32; 2],
     pub widths_m: [f32; 2],
@@ -102,7 +104,7 @@ impl Network {
                 nodes: [node as u32, next as u32],
                 end: points[next],
                 into: NONE,
-
+                variant: 0,
                 headings: [through(node).as_vec3(), arrival.as_vec3()],
                 levels_m: [levels_m[node], levels_m[next]],
                 widths_m: [
@@ -135,6 +137,7 @@ impl Network {
             Mouth { node, along, drained_nodes: drained[node] }
         });
         let joiner = Joiner { mesh, points, ground, main_source: &main_source, ceilings_m: &ceilings_m };
+        joiner.part_main_rivers(&mut network);
         joiner.join_side_rivers(&mut network, order);
         joiner.drop_crowded_sources(&mut network);
         joiner.add_tributaries(&mut network, climate, land);
