@@ -1,5 +1,5 @@
 extends SceneTree
-## Renders the gallery of the docs. Arguments: FOLDER, and optionally a regular expression for names.
+## Renders the gallery. Arguments: FOLDER, and optionally a regular expression for names.
 
 const PRESETS: Array[String] = ["earthlike", "moonlike", "marslike", "icy", "asteroid"]
 const ALTITUDES_M := {"orbit": INF, "10km": 1e4, "300m": 300.0, "2m": 2.0}
@@ -71,7 +71,7 @@ func _sandiest_place() -> Vector2:
 	return _planet.get_site()
 
 
-## `pitch_deg` is below the horizon. `sun_deg` is a heading from south towards east, and an elevation.
+## `pitch_deg` is below the horizon. `sun_deg` is a heading east of south, and an elevation.
 func _render(
 	title: String, place: Vector2, altitude_m: float, pitch_deg := NAN, sun_deg := Vector2(-75, 24)
 ) -> void:
