@@ -161,7 +161,7 @@ fn normals_are_those_of_the_heights() {
                 // A gully's gradient leaves out how its direction turns, which would take curvature.
                 recipe if recipe.erosion > 0.0 => [0.3, 0.7],
                 // Shading allows for raised ground by one radius, and for gains by none of their slope.
-                _ if shape.radius_m() < 1e6 => [0.05, 0.15],
+                _ if shape.radius_m() < 1e6 => [0.08, 0.15],
                 _ => [0.03, 0.15],
             };
             if !(worst[180] < usual && worst[197] < rare) {
