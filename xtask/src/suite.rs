@@ -57,7 +57,7 @@ fn run_cargo_tests() -> Result<()> {
         }
     }
     if std::env::var_os("FACETT_TEST_DATA").is_some() {
-        return run(&mut cargo(&["test", "--", "--include-ignored"]));
+        return run(&mut cargo(&["test", "--no-fail-fast", "--", "--include-ignored"]));
     }
     run(&mut cargo(&["test"]))?;
     // Plain `cargo test` leaves these out, because it cannot install a driver.

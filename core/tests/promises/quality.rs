@@ -23,7 +23,8 @@ fn the_finest_level_is_reached_underfoot() {
         let lens = Lens::Perspective { vertical_fov_deg: log_between(random, 1.0, 120.0) };
         case.views = vec![View { eye: on_ground(&case.world, &foot, 2.0), lens, ..case.views[0] }];
         // The least budget that keeps every level, or a roomier one.
-        case.options.select.patch_budget = 6 + 3 * pick(random, &[35, 35, 70]) * (u32::from(deepest_level) + 1);
+        let per_level = (pick(random, &[35.0, 35.0, 70.0]) * lumpiness(&case.world)) as u32;
+        case.options.select.patch_budget = 6 + 3 * per_level * (u32::from(deepest_level) + 1);
 
         let mut rig = if random.bool() {
             Rig::new(&case.world, case.options)
@@ -37,6 +38,15 @@ fn the_finest_level_is_reached_underfoot() {
         let is_floor = parent_is_final || is_final(&rig.streamer, &patch) && patch.weights == [FULL_WEIGHT; 4];
         assert!(is_finest || is_floor, "{patch:?} is short of level {deepest_level} on {shape:?}");
     });
+}
+
+/// Ranges are measured in the size of a tile on the highest ground, so a level of a lumpy body takes
+/// this many times the tiles. It is about 1 on a planet.
+fn lumpiness(world: &facett::World) -> f64 {
+    let root =
+        |face| facett::tile::Tile::generate(world, Default::default(), facett::TileId::root(face), &Default::default());
+    let high_m = world.shape().faces().map(|face| root(face).unwrap().summary.heights_m()[1]).fold(0.0, f32::max);
+    (world.shape().root_size_m(1.5 * f64::from(high_m)) / world.shape().root_size_m(0.0)).powi(2)
 }
 
 /// The most pixels that a side of a cell in the picture spans, where there are finer cells to be had.
