@@ -1,54 +1,85 @@
 //! Whether the winding lines of two rivers touch. Both are halved only where they come close.
 
-use super::course::{Course, Knot, squared_distance};
+use super::course::{Course, Knot, SPREAD, squared_distance};
 use super::mesh::Space;
 use glam::DVec3;
 
-/// In chords: how far a line is taken to stray from its chord. Few stray farther.
-const STRAY: f64 = 0.27;
+/// Where a line is taken to lie, in chords: within `stray` of its chord, less `inset` at each end.
+#[derive(Clone, Copy)]
+struct Hull {
+    stray: f64,
+    inset: f64,
+    /// Two spans with no meanders left that meet at a smaller cosine than this do not meet again.
+    parting: f64,
+}
+
+/// Lines stray most in the middle, and hardly ever out of this.
+const HULL: Hull = Hull { stray: 0.32, inset: 0.29, parting: 0.6 };
 /// In widths of the wider river: farther apart than this, each middle keeps its own level.
 const GAP: f64 = 0.2;
 /// In those widths again: the pool round a junction, where two rivers are meant to meet.
 const CONFLUENCE: f64 = 0.5;
+/// Rivers whose levels are closer than this may touch.
+const LEVEL_M: f32 = 0.04;
 
-/// Whether a river touches another anywhere but at its own ends, or where both have come down to one level.
-pub fn touches(space: &Space, own: &Course, other: &Course) -> bool {
-    let width_m = f64::from(own.widths_m[1].max(other.widths_m[1]));
-    let pair = Pair { space, ends: own.ends.map(|knot| knot.point), width_m };
-    pair.touch(&Span::whole(own), &Span::whole(other))
+/// Whether two rivers touch anywhere but where one of them ends, or where they are level. It does not matter
+/// which comes first. One that carries on from the other's end is the same river.
+pub fn touches(space: &Space, a: &Course, b: &Course) -> bool {
+    touches_within(space, [a, b], HULL)
+}
+
+/// A quick test of the circles round two chords, without which their rivers cannot touch.
+pub fn may_touch(a: [DVec3; 2], b: [DVec3; 2], width_m: f32) -> bool {
+    let (apart_m2, width_m) = (0.25 * (a[0] + a[1]).distance_squared(b[0] + b[1]), f64::from(width_m));
+    apart_m2 < 2.0 * SPREAD * SPREAD * (a[0].distance_squared(a[1]) + b[0].distance_squared(b[1])) + width_m * width_m
+}
+
+fn touches_within(space: &Space, mut courses: [&Course; 2], hull: Hull) -> bool {
+    if courses[0].ends[0].point.to_array() > courses[1].ends[0].point.to_array() {
+        courses.swap(0, 1);
+    }
+    let [a, b] = courses;
+    let width_m = f64::from(a.widths_m[1].max(b.widths_m[1]));
+    let pair = Pair { space, ends: [a.ends[1].point, b.ends[1].point], width_m, hull };
+    let whole =
+        |course| Span::new(course, hull.inset, course.ends.each_ref(), course.levels_m, 0, course.finest_depth());
+    a.ends[1].point != b.ends[0].point && b.ends[1].point != a.ends[0].point && pair.touch(&whole(a), &whole(b))
 }
 
 struct Span<'a> {
     course: &'a Course,
     ends: [&'a Knot; 2],
+    levels_m: [f32; 2],
     depth: u32,
     /// The halvings that are left.
     finer: u32,
-    stray_m: f64,
+    /// The length of the chord, or 0 if the line is no more than that.
+    loose_m: f64,
+    inset: f64,
+    /// The chord, less its insets.
+    core: [DVec3; 2],
 }
 
 impl<'a> Span<'a> {
-    fn whole(course: &'a Course) -> Self {
-        Self::new(course, course.ends.each_ref(), 0, course.finest_depth())
+    #[inline(always)]
+    fn new(course: &'a Course, inset: f64, ends: [&'a Knot; 2], levels_m: [f32; 2], depth: u32, finer: u32) -> Self {
+        let (from, to) = (ends[0].point, ends[1].point);
+        let (loose_m, cut) = if finer == 0 { (0.0, DVec3::ZERO) } else { (from.distance(to), (to - from) * inset) };
+        Self { course, ends, levels_m, depth, finer, loose_m, inset, core: [from + cut, to - cut] }
     }
 
-    fn new(course: &'a Course, ends: [&'a Knot; 2], depth: u32, finer: u32) -> Self {
-        let stray_m = if finer == 0 { 0.0 } else { STRAY * ends[0].point.distance(ends[1].point) };
-        Self { course, ends, depth, finer, stray_m }
+    #[inline(always)]
+    fn middle(&self, space: &Space) -> Knot {
+        self.course.halve(space, self.ends[0], self.ends[1], self.depth)
     }
 
-    fn chord(&self) -> [DVec3; 2] {
-        self.ends.map(|knot| knot.point)
-    }
-
-    fn settled_m(&self) -> Option<f32> {
-        self.course.settled_m(self.ends[0].along)
-    }
-
-    fn any_half(&self, space: &Space, test: impl Fn(&Span) -> bool) -> bool {
-        let middle = self.course.halve(space, self.ends[0], self.ends[1], self.depth);
-        let test = |ends| test(&Span::new(self.course, ends, self.depth + 1, self.finer - 1));
-        test([self.ends[0], &middle]) || test([&middle, self.ends[1]])
+    #[inline(always)]
+    fn halves(&self, middle: &'a Knot) -> [Self; 2] {
+        let (level_m, depth, finer) = (self.course.level_m(middle.along), self.depth + 1, self.finer - 1);
+        [
+            Self::new(self.course, self.inset, [self.ends[0], middle], [self.levels_m[0], level_m], depth, finer),
+            Self::new(self.course, self.inset, [middle, self.ends[1]], [level_m, self.levels_m[1]], depth, finer),
+        ]
     }
 }
 
@@ -56,22 +87,64 @@ struct Pair<'a> {
     space: &'a Space,
     ends: [DVec3; 2],
     width_m: f64,
+    hull: Hull,
 }
 
 impl Pair<'_> {
-    fn touch(&self, own: &Span, other: &Span) -> bool {
-        let (a, b) = (own.chord(), other.chord());
-        let within_m = own.stray_m + other.stray_m + GAP * self.width_m;
-        let nearest = nearest_point(a, b);
-        let is_level = || own.settled_m().is_some() && own.settled_m() == other.settled_m();
-        if squared_distance(nearest, b) > within_m * within_m || is_level() {
+    #[inline(always)]
+    fn touch(&self, a: &Span, b: &Span) -> bool {
+        let step_m = (a.levels_m[0] - b.levels_m[1]).max(b.levels_m[0] - a.levels_m[1]);
+        step_m >= LEVEL_M && !self.are_apart(a, b) && !self.are_parting(a, b) && self.touch_closely(a, b)
+    }
+
+    /// Whether there is a gap between two spans, along the line through their middles.
+    #[inline(always)]
+    fn are_apart(&self, a: &Span, b: &Span) -> bool {
+        let ([a0, a1], [b0, b1]) = (a.core, b.core);
+        let across = (a0 + a1) - (b0 + b1);
+        let across_m2 = across.length_squared();
+        let gap = across_m2 - across.dot(a1 - a0).abs() - across.dot(b1 - b0).abs();
+        let within_m = self.within_m(a, b);
+        gap > 0.0 && gap * gap > 4.0 * within_m * within_m * across_m2
+    }
+
+    #[inline(always)]
+    fn within_m(&self, a: &Span, b: &Span) -> f64 {
+        self.hull.stray * (a.loose_m + b.loose_m) + GAP * self.width_m
+    }
+
+    /// Whether two spans lead away from a junction at which both have an end.
+    #[inline(always)]
+    fn are_parting(&self, a: &Span, b: &Span) -> bool {
+        if a.course.meanders_at(a.depth) || b.course.meanders_at(b.depth) {
+            return false;
+        }
+        self.ends.iter().any(|&junction| {
+            let away = |span: &Span| match span.ends.map(|knot| knot.point) {
+                [near, far] | [far, near] if near == junction => Some(far - near),
+                _ => None,
+            };
+            away(a)
+                .zip(away(b))
+                .is_some_and(|(a, b)| a.dot(b) < self.hull.parting * (a.length_squared() * b.length_squared()).sqrt())
+        })
+    }
+
+    fn touch_closely(&self, a: &Span, b: &Span) -> bool {
+        let (nearest, within_m) = (nearest_point(a.core, b.core), self.within_m(a, b));
+        if squared_distance(nearest, b.core) > within_m * within_m {
             false
-        } else if own.stray_m > other.stray_m {
-            own.any_half(self.space, |half| self.touch(half, other))
-        } else if other.finer > 0 {
-            other.any_half(self.space, |half| self.touch(own, half))
+        } else if a.finer == 0 && b.finer == 0 {
+            let pool_m = CONFLUENCE * self.width_m;
+            self.ends.iter().all(|end| end.distance_squared(nearest) > pool_m * pool_m)
+        } else if a.loose_m > 1.6 * b.loose_m || b.finer == 0 {
+            a.halves(&a.middle(self.space)).iter().any(|half| self.touch(half, b))
+        } else if b.loose_m > 1.6 * a.loose_m || a.finer == 0 {
+            b.halves(&b.middle(self.space)).iter().any(|half| self.touch(a, half))
         } else {
-            self.ends.iter().all(|end| end.distance(nearest) > CONFLUENCE * self.width_m)
+            let middles = [a.middle(self.space), b.middle(self.space)];
+            let (a, b) = (a.halves(&middles[0]), b.halves(&middles[1]));
+            a.iter().any(|a| b.iter().any(|b| self.touch(a, b)))
         }
     }
 }
@@ -83,4 +156,45 @@ fn nearest_point([a, a_end]: [DVec3; 2], [b, b_end]: [DVec3; 2]) -> DVec3 {
     let share = |part: f64, whole: f64| (part / (whole.abs() + 1e-30)).clamp(0.0, 1.0);
     let along_b = share(uv * share(uv * vw - vv * uw, uu * vv - uv * uv) + vw, vv);
     a + u * share(uv * along_b - uw, uu)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Description;
+    use crate::{Cancel, World};
+
+    /// Pairs are found by position alone, whatever the graph takes for neighbours, and lines get more room to stray.
+    #[test]
+    fn no_two_reaches_touch() {
+        let (mut found, generous) = (Vec::new(), Hull { stray: 0.5, inset: 0.0, parting: -2.0 });
+        for keys in [
+            "seed = 0",
+            "seed = 11",
+            "seed = 2\nshape.radius_m = 400000",
+            "seed = 3\nshape.radii_m = [900000, 600000, 400000]",
+            "seed = 4\nshape.size_m = [2000000, 700000]",
+            "seed = 5\nshape.size_m = [30000, 50000]",
+            "seed = 6\nshape.size_m = [300000, 300000]\nsea_level_m = -20000",
+        ] {
+            let text = format!("format = 1\npreset = 'earthlike'\n{keys}");
+            let world = World::new(Description::parse(&text, "test.facett".as_ref()).unwrap()).unwrap();
+            let drainage = world.field().drainage(&Cancel::default()).unwrap().unwrap();
+            let ball = |reach| {
+                let course = Course::of_reach(&drainage.mesh, &drainage.points, reach);
+                let centre = course.ends[0].point.midpoint(course.ends[1].point);
+                (centre, SPREAD * course.length_m + f64::from(course.widths_m[1]), course)
+            };
+            let mut balls: Vec<_> = drainage.network.reaches.iter().map(ball).collect();
+            balls.sort_by(|a, b| (a.0.x - a.1).total_cmp(&(b.0.x - b.1)));
+            for (index, a) in balls.iter().enumerate() {
+                for b in balls[index + 1..].iter().take_while(|b| b.0.x - b.1 < a.0.x + a.1) {
+                    if a.0.distance(b.0) < a.1 + b.1 && touches_within(&drainage.mesh.space, [&a.2, &b.2], generous) {
+                        found.push((keys, drainage.mesh.place(a.0)));
+                    }
+                }
+            }
+        }
+        assert!(found.is_empty(), "{} pairs touch: {found:?}", found.len());
+    }
 }

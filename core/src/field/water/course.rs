@@ -39,7 +39,7 @@ pub struct Course {
     pub widths_m: [f32; 2],
     /// 0 for a reach, 1 for its tributaries and 2 for theirs.
     pub rank: u32,
-    levels_m: [f32; 2],
+    pub levels_m: [f32; 2],
     falls: [f32; 2],
 
     headroom_m: f32,
@@ -47,6 +47,7 @@ pub struct Course {
 }
 
 impl Course {
+    #[inline]
     pub fn of_reach(mesh: &Mesh, points: &[DVec3], reach: &Reach) -> Self {
         let ends = [
             Knot { point: points[reach.nodes[0] as usize], heading: reach.headings[0].as_dvec3(), along: 0.0 },
@@ -65,6 +66,7 @@ impl Course {
         }
     }
 
+    #[inline]
     pub fn level_m(&self, along: f32) -> f32 {
         let ([start, end], [high_m, low_m]) = (self.falls, self.levels_m);
         let t = ((along - start) / (end - start)).clamp(0.0, 1.0);
@@ -76,11 +78,6 @@ impl Course {
             (true, true) => (1.0 - t) * (1.0 - t) * (1.0 + 2.0 * t),
         };
         (low_m + (high_m - low_m) * left).min(high_m)
-    }
-
-    /// The level at which it ends, if it has no more to fall from `along` on.
-    pub fn settled_m(&self, along: f32) -> Option<f32> {
-        (along >= self.falls[1]).then_some(self.levels_m[1])
     }
 
     pub fn width_m(&self, along: f32) -> f32 {
@@ -102,13 +99,19 @@ impl Course {
         self.depth_for(MEANDER_WIDTHS[1] * f64::from(self.widths_m[1]))
     }
 
+    /// Whether a span that is `depth` halvings deep has bends to come, and is not only rounded.
+    #[inline]
+    pub fn meanders_at(&self, depth: u32) -> bool {
+        self.length_m > MEANDER_WIDTHS[0] * f64::from(self.widths_m[1]) * f64::from(1u32 << depth)
+    }
+
     /// The halvings after which the banks look round.
     pub fn finest_depth(&self) -> u32 {
         self.depth_for(0.75 * f64::from(self.widths_m[1])).max(4)
     }
 
     /// The knot between two that are `depth` halvings deep.
-    #[inline]
+    #[inline(always)]
     pub fn halve(&self, space: &Space, from: &Knot, to: &Knot, depth: u32) -> Knot {
         let along = 0.5 * (from.along + to.along);
         let (middle, chord) = ((from.point + to.point) * 0.5, to.point - from.point);

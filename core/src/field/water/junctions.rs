@@ -1,8 +1,8 @@
 //! Where side rivers and tributaries meet the river that they feed, chosen so that they do not cross.
 
 use super::Climate;
-use super::basins::{Ground, NONE};
-use super::contact::touches;
+use super::basins::{Ground, NONE, grown};
+use super::contact::{may_touch, touches};
 use super::course::{Course, squared_distance};
 use super::mesh::Mesh;
 use super::network::{Network, Reach};
@@ -30,34 +30,114 @@ pub struct Joiner<'a> {
     pub main_source: &'a [u32],
     /// By node: how high its river may be raised, which is no higher than standing water upstream.
     pub ceilings_m: &'a [f32],
+    /// The reaches that run to each node, as a list: its head by node, and its links by reach. Removing reaches
+    /// spoils it.
+    pub first_inflow: &'a [u32],
+    pub next_inflow: &'a [u32],
 }
 
 impl Joiner<'_> {
-    /// Gives other bends to each main river that touches another. Those that follow each other are left alone.
-    pub fn part_main_rivers(&self, network: &mut Network) {
+    /// Gives other bends to each main river that touches another, or else to that other. Returns the nodes of
+    /// those that may still touch.
+    pub fn part_main_rivers(&self, network: &mut Network) -> Vec<u32> {
         let is_main: Vec<bool> = network.reaches.iter().map(|reach| !self.is_side_river(reach)).collect();
+        let mut doubtful = Vec::new();
         for index in (0..is_main.len()).filter(|&index| is_main[index]) {
             let own = network.reaches[index];
-            let mut others = self.neighbours(network, &own);
             // Each pair is looked at once.
-            others.retain(|&other| {
-                let other = other as usize;
-                other < index && is_main[other] && network.reaches[other].nodes[0] != own.nodes[1]
-            });
-            let mut ways = (0..MAIN_VARIANTS).map(|variant| Reach { variant, ..own });
-            network.reaches[index] = ways.find(|way| self.is_clear(network, way, &others)).unwrap_or(own);
+            let is_laid = |other: u32| (other as usize) <= index && is_main[other as usize];
+            let others = self.neighbours(network, &own, is_laid);
+            if !self.bend_clear(network, index as u32, &others) {
+                doubtful.push(own.nodes[0]);
+                for other in others {
+                    let around = self.neighbours(network, &network.reaches[other as usize], is_laid);
+                    self.bend_clear(network, other, &around);
+                }
+            }
         }
+        doubtful
+    }
+
+    /// Whether a reach is clear of `others`, with other bends if need be. No side river may have joined it.
+    fn bend_clear(&self, network: &mut Network, index: u32, others: &[u32]) -> bool {
+        let own = network.reaches[index as usize];
+        let mut ways = (0..MAIN_VARIANTS).map(|step| Reach { variant: own.variant ^ step, ..own });
+        let found = ways.find(|way| self.is_clear(network, way, others));
+        found.map(|way| network.reaches[index as usize] = way).is_some()
     }
 
     fn is_clear(&self, network: &Network, reach: &Reach, others: &[u32]) -> bool {
         let course = |reach| Course::of_reach(self.mesh, self.points, reach);
+        let chord = |reach: &Reach| [self.points[reach.nodes[0] as usize], reach.end];
         let own = course(reach);
-        others.iter().all(|&other| !touches(&self.mesh.space, &own, &course(&network.reaches[other as usize])))
+        !others.iter().map(|&other| &network.reaches[other as usize]).any(|other| {
+            may_touch(chord(reach), chord(other), reach.widths_m[1].max(other.widths_m[1]))
+                && touches(&self.mesh.space, &own, &course(other))
+        })
+    }
+
+    /// The last resort, for the reaches at `doubtful` nodes. Of two that still touch, one takes other bends, or the
+    /// narrower is left out with all that drains through it.
+    pub fn part_or_drop(&self, network: &mut Network, mut doubtful: Vec<u32>, down: &[u32], order: &[u32]) {
+        let (mut is_joined, mut is_dropped) = (vec![false; network.reaches.len()], vec![false; network.reaches.len()]);
+        for reach in network.reaches.iter().filter(|reach| self.is_side_river(reach)) {
+            is_joined[reach.into as usize] = true;
+        }
+        let around = |network: &Network, is_dropped: &[bool], index: u32, rings: usize| -> Vec<u32> {
+            let nodes = network.reaches[index as usize].nodes.to_vec();
+            let nodes = (0..rings).fold(nodes, |nodes, _| grown(self.mesh, &nodes));
+            let reaches = nodes.iter().map(|&node| network.reach_of[node as usize]);
+            reaches.filter(|&other| other != NONE && other != index && !is_dropped[other as usize]).collect()
+        };
+        doubtful.sort_unstable();
+        doubtful.dedup();
+        for node in doubtful {
+            let index = network.reach_of[node as usize];
+            if index == NONE {
+                continue;
+            }
+            let others = around(network, &is_dropped, index, 2);
+            if self.is_clear(network, &network.reaches[index as usize], &others) {
+                continue;
+            }
+            for other in others {
+                if is_dropped[index as usize] || self.is_clear(network, &network.reaches[index as usize], &[other]) {
+                    continue;
+                }
+                let mut pair = [index, other];
+                pair.sort_by(|&a, &b| {
+                    let width_m = |at: u32| network.reaches[at as usize].widths_m[1];
+                    width_m(a).total_cmp(&width_m(b))
+                });
+                let is_parted = pair.iter().filter(|&&at| !is_joined[at as usize]).any(|&at| {
+                    let others = around(network, &is_dropped, at, 3);
+                    self.bend_clear(network, at, &others)
+                });
+                is_dropped[pair[0] as usize] |= !is_parted;
+            }
+        }
+        // A side river can come before the reach that it joins, so this may take a few passes.
+        let (mut is_cut_off, mut is_changed) = (vec![false; down.len()], is_dropped.contains(&true));
+        while std::mem::take(&mut is_changed) {
+            for node in order.iter().map(|&node| node as usize).filter(|&node| down[node] != NONE) {
+                let (index, below) = (network.reach_of[node] as usize, is_cut_off[down[node] as usize]);
+                is_cut_off[node] = match network.reaches.get(index) {
+                    Some(reach) => {
+                        let is_lost = is_dropped.get(reach.into as usize).copied().unwrap_or(below);
+                        is_changed |= is_lost && !is_dropped[index];
+                        is_dropped[index] |= is_lost;
+                        is_dropped[index]
+                    }
+                    None => below,
+                };
+            }
+        }
+        network.remove(&is_dropped);
     }
 
     /// Leads each side river to the nearest odd eighth of the main one, so that several do not meet in a
-    /// star. `order` runs upstream.
-    pub fn join_side_rivers(&self, network: &mut Network, order: &[u32]) {
+    /// star. `order` runs upstream. `doubtful` gains the nodes of reaches that may still touch another.
+    pub fn join_side_rivers(&self, network: &mut Network, order: &[u32], doubtful: &mut Vec<u32>) {
         let mut taken = FxHashMap::default();
         let mut is_laid: Vec<bool> = network.reaches.iter().map(|reach| !self.is_side_river(reach)).collect();
         for &node in order {
@@ -69,7 +149,9 @@ impl Joiner<'_> {
             }
             reach.into = network.reach_of[next];
             if !is_laid[index as usize] {
-                self.join(network, index, &is_laid, &mut taken);
+                if !self.join(network, index, &is_laid, &mut taken) {
+                    doubtful.push(node as u32);
+                }
                 is_laid[index as usize] = true;
             }
             // Joining may have raised this reach, and so the main river above it.
@@ -78,7 +160,10 @@ impl Joiner<'_> {
                 .reach_of
                 .get(self.main_source[node] as usize)
                 .and_then(|&above| network.reaches.get_mut(above as usize))
+                && above.levels_m[1] < level_m
             {
+                // Its meanders change with its slope.
+                doubtful.push(above.nodes[0]);
                 above.levels_m = above.levels_m.map(|own_m| own_m.max(level_m));
             }
         }
@@ -92,14 +177,14 @@ impl Joiner<'_> {
     }
 
     /// `is_laid` marks the reaches whose lines are final, which this one must not touch. `taken` holds the side
-    /// river at each reach, eighth and bank.
+    /// river at each reach, eighth and bank. Returns whether the way is clear and stays among its neighbours.
     fn join(
         &self,
         network: &mut Network,
         index: u32,
         is_laid: &[bool],
         taken: &mut FxHashMap<(u32, usize, bool), u32>,
-    ) {
+    ) -> bool {
         let own = &network.reaches[index as usize];
         let (node, next) = (own.nodes[0] as usize, own.nodes[1] as usize);
         let (source, width_m) = (self.points[node], own.widths_m[1]);
@@ -137,16 +222,16 @@ impl Joiner<'_> {
             Some(_) => nearest(&mains, &is_free),
         });
         let (into, eighth) = found.unwrap_or((mains[1], 1));
-        let mut others = self.neighbours(network, own);
-        others.retain(|&other| is_laid[other as usize]);
+        let others = self.neighbours(network, own, |other| is_laid[other as usize]);
         let first = (eighth, self.joined(network, own, into, eighth));
-        let (eighth, reach) = match self.is_clear(network, &first.1, &others) {
-            true => first,
-            false => self.detour(network, own, first, mains, &others).unwrap_or(first),
+        let clear = match self.is_clear(network, &first.1, &others) {
+            true => Some(first),
+            false => self.detour(network, own, first, mains, &others),
         };
-        let into = reach.into;
-        taken.insert(slot(into, eighth), index);
+        let (eighth, reach) = clear.unwrap_or(first);
+        taken.insert(slot(reach.into, eighth), index);
         network.reaches[index as usize] = reach;
+        clear.is_some() && mains.contains(&reach.into)
     }
 
     /// The shortest way for a side river that touches none of `others`, with the eighth where it ends.
@@ -158,6 +243,12 @@ impl Joiner<'_> {
         mains: [u32; 2],
         others: &[u32],
     ) -> Option<(usize, Reach)> {
+        let variants =
+            |(eighth, way): (usize, Reach)| (0..SIDE_VARIANTS).map(move |variant| (eighth, Reach { variant, ..way }));
+        let is_clear = |(_, way): &(usize, Reach)| self.is_clear(network, way, others);
+        if let Some(found) = variants(first).skip(1).find(is_clear) {
+            return Some(found);
+        }
         let node = own.nodes[0] as usize;
         let length_m = |way: &Reach| self.points[node].distance(way.end);
         let mut ways = Vec::new();
@@ -166,7 +257,11 @@ impl Joiner<'_> {
             let highest_m = match mains.contains(&into) {
                 true => self.ceilings_m[node],
                 // A river whose own way down is settled cannot lead back here.
-                false if other.into != NONE && other.widths_m[1] >= own.widths_m[1] => own.levels_m[0],
+                false
+                    if other.into != NONE && other.nodes[1] != own.nodes[0] && other.widths_m[1] >= own.widths_m[1] =>
+                {
+                    own.levels_m[0]
+                }
                 false => continue,
             };
             if other.nodes.iter().all(|&node| self.ground[node as usize] != Ground::Lake) {
@@ -177,9 +272,7 @@ impl Joiner<'_> {
             }
         }
         ways.sort_by(|a, b| length_m(&a.1).total_cmp(&length_m(&b.1)));
-        let variants =
-            |(eighth, way): (usize, Reach)| (0..SIDE_VARIANTS).map(move |variant| (eighth, Reach { variant, ..way }));
-        [first].into_iter().chain(ways).flat_map(variants).find(|(_, way)| self.is_clear(network, way, others))
+        ways.into_iter().flat_map(variants).find(is_clear)
     }
 
     /// A side river as it would be if it ended at an eighth of another.
@@ -197,20 +290,32 @@ impl Joiner<'_> {
         }
     }
 
-    /// The other reaches that start at or beside either node of one, less those that feed it.
-    fn neighbours(&self, network: &Network, reach: &Reach) -> Vec<u32> {
-        let mut neighbours = Vec::with_capacity(16);
+    /// The other reaches that are laid and that start or end at or beside either node of one.
+    fn neighbours(&self, network: &Network, reach: &Reach, is_laid: impl Fn(u32) -> bool) -> Vec<u32> {
+        let (mut nodes, mut count) = ([NONE; 16], 0);
+        let has = |nodes: &[u32; 16], node: u32| nodes.iter().fold(false, |has, &other| has | (other == node));
         for node in reach.nodes {
             self.mesh.each_around(node as usize, |other| {
-                let at = network.reach_of[other];
-                if at != NONE
-                    && other != reach.nodes[0] as usize
-                    && network.reaches[at as usize].nodes[1] != reach.nodes[0]
-                    && !neighbours.contains(&at)
-                {
-                    neighbours.push(at);
+                if !has(&nodes, other as u32) {
+                    nodes[count] = other as u32;
+                    count += 1;
                 }
             });
+        }
+        let mut neighbours = Vec::with_capacity(24);
+        for &node in &nodes[..count] {
+            let outflow = network.reach_of[node as usize];
+            if outflow != NONE && node != reach.nodes[0] && is_laid(outflow) {
+                neighbours.push(outflow);
+            }
+            let mut inflow = self.first_inflow[node as usize];
+            while inflow != NONE {
+                let source = network.reaches[inflow as usize].nodes[0];
+                if !has(&nodes, source) && source != reach.nodes[0] && is_laid(inflow) {
+                    neighbours.push(inflow);
+                }
+                inflow = self.next_inflow[inflow as usize];
+            }
         }
         neighbours
     }

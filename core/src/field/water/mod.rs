@@ -85,7 +85,12 @@ impl Drainage {
         let network = Network::trace(&mesh, climate, &land, &points, &basins);
         cancel.check()?;
 
-        let Basins { ground, pools, .. } = basins;
+        let Basins { mut ground, mut pools, .. } = basins;
+        // A lake goes with the river that leaves it.
+        let is_lost = |pool: &mut Pool| pool.spill != NONE && network.reach_of[pool.nodes[0] as usize] == NONE;
+        for lake in pools.extract_if(.., is_lost) {
+            basins::grown(&mesh, &lake.nodes).into_iter().for_each(|node| ground[node as usize] = Ground::Land);
+        }
         let mut pool_of = vec![NONE; points.len()];
         for (index, pool) in (0..).zip(&pools) {
             pool.nodes.iter().for_each(|&node| pool_of[node as usize] = index);

@@ -136,10 +136,22 @@ impl Network {
             let along = if low_m < 0.0 { (high_m / (high_m - low_m)).clamp(0.0, 1.0) } else { 0.5 };
             Mouth { node, along, drained_nodes: drained[node] }
         });
-        let joiner = Joiner { mesh, points, ground, main_source: &main_source, ceilings_m: &ceilings_m };
-        joiner.part_main_rivers(&mut network);
-        joiner.join_side_rivers(&mut network, order);
+        let mut first_inflow = vec![NONE; land.len()];
+        let link = |(index, reach): (u32, &Reach)| std::mem::replace(&mut first_inflow[reach.nodes[1] as usize], index);
+        let next_inflow: Vec<u32> = (0..).zip(&network.reaches).map(link).collect();
+        let joiner = Joiner {
+            mesh,
+            points,
+            ground,
+            main_source: &main_source,
+            ceilings_m: &ceilings_m,
+            first_inflow: &first_inflow,
+            next_inflow: &next_inflow,
+        };
+        let mut doubtful = joiner.part_main_rivers(&mut network);
+        joiner.join_side_rivers(&mut network, order, &mut doubtful);
         joiner.drop_crowded_sources(&mut network);
+        joiner.part_or_drop(&mut network, doubtful, down, order);
         joiner.add_tributaries(&mut network, climate, land);
         network
     }
