@@ -5,6 +5,11 @@ use facett::world::{FactsDescription, Preset};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
+/// NaN would never equal itself, and so would reopen the world on every frame. Infinity is refused too.
+pub fn comparable(value: f64) -> f64 {
+    if value.is_nan() { f64::INFINITY } else { value }
+}
+
 /// What a body is like. Its landforms, climate, colours and air follow from these.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
@@ -31,11 +36,11 @@ pub struct FacettFacts {
 impl FacettFacts {
     pub fn description(&self) -> FactsDescription {
         FactsDescription {
-            gravity_m_s2: Some(self.gravity_m_s2),
-            age_gyr: Some(self.age_gyr),
-            air_bar: Some(self.air_bar),
-            water: Some(self.water),
-            temperature_k: Some(self.temperature_k),
+            gravity_m_s2: Some(comparable(self.gravity_m_s2)),
+            age_gyr: Some(comparable(self.age_gyr)),
+            air_bar: Some(comparable(self.air_bar)),
+            water: Some(comparable(self.water)),
+            temperature_k: Some(comparable(self.temperature_k)),
         }
     }
 }
@@ -125,9 +130,8 @@ impl FacettLayer {
 
 impl FacettLayer {
     pub fn layer(&self) -> Layer {
-        // NaN would never equal itself, and so would reopen the world on every frame.
         let [size_m, height_m, amount, blend_m] =
-            [self.size_m, self.height_m, self.amount, self.blend_m].map(|value| value.min(f64::INFINITY));
+            [self.size_m, self.height_m, self.amount, self.blend_m].map(comparable);
         let (octaves, amount) = (Some(self.octaves), Some(amount));
         match self.kind {
             LayerKind::Noise => Layer::Noise { size_m, height_m, octaves },
@@ -136,7 +140,7 @@ impl FacettLayer {
             LayerKind::Craters => Layer::Craters { size_m, density: amount, octaves },
             LayerKind::Mask => Layer::Mask {
                 size_m: (size_m != 0.0).then_some(size_m),
-                coverage: amount.filter(|_| size_m != 0.0),
+                coverage: amount.filter(|_| size_m != 0.0).map(|share| share.clamp(0.01, 0.99)),
                 above_m: self.above_m.is_finite().then_some(self.above_m),
                 below_m: self.below_m.is_finite().then_some(self.below_m),
                 blend_m: Some(blend_m),

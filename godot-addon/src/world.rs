@@ -1,6 +1,6 @@
 //! `FacettWorld`, the resource that names a world.
 
-use crate::geology::{FacettFacts, FacettLayer};
+use crate::geology::{FacettFacts, FacettLayer, comparable};
 use facett::world::{Description, TERRAIN_VERSION};
 use facett::{Error, OpenOptions, World};
 use godot::classes::{IResource, ProjectSettings, Resource};
@@ -151,7 +151,7 @@ impl FacettWorld {
         let amendments = Amendments {
             facts: self.facts.as_ref().map(|facts| facts.bind().description()),
             layers: self.layers.iter_shared().flatten().map(|layer| layer.bind().layer()).collect(),
-            cosmetic_roughness_m: self.cosmetic_roughness_m,
+            cosmetic_roughness_m: comparable(self.cosmetic_roughness_m),
         };
         let kept = self.opened.take().filter(|(old, _)| *old == amendments).map(|(_, world)| world);
         let world = kept.unwrap_or_else(|| self.load(&amendments));

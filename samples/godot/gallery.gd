@@ -41,7 +41,7 @@ func _render_all() -> void:
 
 	_planet.world = FacettWorld.open("earthlike")
 	var places := _planet.get_places()
-	await _render("river-mouth", places.largest_river_mouth, 26000.0, 65.0)
+	await _render("river-mouth", _last_of_the_river(places.largest_river_mouth), 14000.0, 50.0)
 	await _render("lake", places.largest_lake, 700000.0, 60.0)
 	await _render("shore", _shore_south_of(places.largest_river_mouth), 3.0, 12.0)
 	await _render("dunes", _sandiest_place(), 250.0, 16.0, Vector2(-75, 16))
@@ -49,6 +49,17 @@ func _render_all() -> void:
 	_planet.world = FacettWorld.open("res://../worlds/earth.facett")
 	await _render("earth-orbit", _planet.get_site(), INF)
 	await _render("earth-alps", _planet.get_site(), 2500.0, 8.0)
+
+
+## The nearest water to a river's mouth that still stands above the sea.
+func _last_of_the_river(mouth: Vector2) -> Vector2:
+	for ring in range(1, 200):
+		for step in 8 * ring:
+			var place := mouth + Vector2.from_angle(TAU * step / (8 * ring)) * ring * 0.005
+			var surface := _planet.surface_at(place.x, place.y)
+			if surface.water_level_m > 0.01 and surface.water_depth_m > 8.0:
+				return place
+	return mouth
 
 
 func _shore_south_of(wet: Vector2) -> Vector2:

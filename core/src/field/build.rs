@@ -4,7 +4,7 @@ use super::ladder::Builder;
 use super::landform::{Landform, Parts};
 use super::water::Climate;
 use super::{Band, Elevation, Field, Layer, Recipe, SimdLevel};
-use crate::geo::{Foot, Shape, TileId};
+use crate::geo::{Foot, LATTICE_HALF, Shape, TileId};
 use crate::{Cancel, Result};
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Blueprint {
         let builder = |stream| Builder::new(self.shape, self.seed, stream);
         let mut parts = Parts {
             layers: Layer::rungs(&self.layers, &mut builder(3))?,
-            steepening: self.layers.iter().map(Layer::steepening).product::<f32>().min(1e6),
+            steepening: Layer::steepening(&self.layers),
             cosmetic: if self.cosmetic_m > 0.0 { builder(4).cosmetic(self.cosmetic_m) } else { Vec::new() },
             ..Parts::default()
         };
@@ -63,15 +63,14 @@ impl Blueprint {
         let mut provinces = Builder::new(self.shape, self.seed, 0).swells(&recipe);
         provinces.push(Builder::new(self.shape, self.seed, 1).continents(&recipe, 0.0));
         let swell = Self::generated(self.shape, recipe, self.seed).field(Parts { provinces, ..Parts::default() });
-        let side = if self.shape.is_plane() { 64 } else { 32 };
-        let middles = |face| {
-            (0..side * side / 4).map(move |k| {
-                TileId::root(face).lattice_point(2 * (k % (side / 2)) + 1, 2 * (k / (side / 2)) + 1, side)
-            })
-        };
-        let points = self.shape.faces().flat_map(middles).filter(|point| point.cmple(self.shape.lattice_limit()).all());
-        let feet: Vec<Foot> =
-            points.chain([self.shape.lattice_limit()]).map(|point| self.shape.foot_of_lattice(point)).collect();
+        let (side, limit) = (if self.shape.is_plane() { 32 } else { 16 }, self.shape.lattice_limit());
+        // A plane's samples are squeezed onto the part of its root that it covers.
+        let share = (limit + LATTICE_HALF).as_dvec3() / f64::from(2 * LATTICE_HALF);
+        let middle =
+            |face, k: usize| TileId::root(face).lattice_point(2 * (k % side) + 1, 2 * (k / side) + 1, 2 * side);
+        let points = self.shape.faces().flat_map(|face| (0..side * side).map(move |k| middle(face, k)));
+        let squeezed = points.map(|point| ((point + LATTICE_HALF).as_dvec3() * share).as_ivec3() - LATTICE_HALF);
+        let feet: Vec<Foot> = squeezed.map(|point| self.shape.foot_of_lattice(point)).collect();
         let (mut heights, band) = (Vec::new(), Band { cell_m: self.shape.root_size_m(0.0) });
         swell.sample(band, &feet, &Cancel::default(), &mut |samples| heights.extend_from_slice(samples.height_m))?;
         heights.sort_by(f32::total_cmp);

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 use serde::Deserialize;
 
 pub const MAX_LAYERS: usize = 32;
+const BLEND_M: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
@@ -49,13 +50,25 @@ fn within(field: &str, value: f64, range: std::ops::RangeInclusive<f64>) -> Resu
 }
 
 impl Layer {
-    /// The most that the layer can steepen what lies under it.
-    pub(super) fn steepening(&self) -> f32 {
-        match *self {
-            Self::Terraces { .. } => 1.5 / Terraces::RISER,
-            Self::Mask { above_m, below_m, .. } if above_m.or(below_m).is_some() => 4.0,
-            _ => 1.0,
+    /// The most that the layers can steepen what lies under them.
+    pub(super) fn steepening(layers: &[Self]) -> f32 {
+        let (mut steepening, mut masked_m) = (1.0, 0.0);
+        for layer in layers.iter().rev() {
+            match *layer {
+                Self::Noise { height_m, .. } | Self::Ridges { height_m, .. } => masked_m += 3.0 * height_m.abs(),
+                Self::Craters { size_m, .. } => masked_m += size_m,
+                Self::Terraces { height_m, strength } => {
+                    masked_m += height_m;
+                    steepening *= 1.0 + (1.5 / f64::from(Terraces::RISER) - 1.0) * strength.unwrap_or(1.0);
+                }
+                // A limit of height turns a small rise into all that the mask lets through.
+                Self::Mask { above_m, below_m, blend_m, .. } => {
+                    let rate = if above_m.or(below_m).is_some() { 1.5 / blend_m.unwrap_or(BLEND_M) } else { 0.0 };
+                    steepening *= 1.0 + rate * std::mem::take(&mut masked_m);
+                }
+            }
         }
+        steepening.min(1e6) as f32
     }
 
     pub(super) fn rungs(layers: &[Self], builder: &mut Builder) -> Result<Vec<Rung>> {
@@ -127,7 +140,7 @@ impl Layer {
                 }
                 let least = super::noise::quantile(1.0 - within("coverage", coverage.unwrap_or(0.5), 0.01..=0.99)?);
                 let size_m = size_m.map(|size_m| within("size_m", size_m, 1.0..=widest_m)).transpose()?;
-                let half_m = within("blend_m", blend_m.unwrap_or(100.0), 0.1..=1e5)? / 2.0;
+                let half_m = within("blend_m", blend_m.unwrap_or(BLEND_M), 0.1..=1e5)? / 2.0;
                 let mut heights_m = Vec::new();
                 for (field, limit_m, sign) in [("above_m", above_m, 1.0), ("below_m", below_m, -1.0)] {
                     let limit_m = limit_m.map(|limit_m| within(field, limit_m, -1e6..=1e6)).transpose()?;

@@ -29,7 +29,7 @@ pub struct Description {
     /// Gives the shape and the facts that the other keys leave unsaid.
     pub preset: Option<Preset>,
     pub seed: Option<u64>,
-    /// Multiplies the heights of the preset's generated ground.
+    /// Multiplies the heights of generated ground, but for craters and the finest roughness.
     pub relief: Option<f64>,
     pub sea: Option<bool>,
     pub sea_level_m: Option<f64>,

@@ -70,8 +70,9 @@ impl Continents {
 
         // Coasts are wetter than interiors, and plateaus lie in the rain shadow of their ranges.
         sums.moisture = sums.moisture + lanes.ramp(swell.value, 0.0, 0.5) * -0.28 + 0.1;
-        let sheet = lanes.ramp(weather.thaw(lanes, place.up, sums), 0.5, -5.0) * upland.value;
-        sums.height.value = sums.height.value + sheet * ice_sheet_m as f32;
+        let cold = lanes.ramp(weather.thaw(lanes, place.up, sums), 0.5, -5.0);
+        sums.raise(upland, cold * ice_sheet_m as f32);
+        let sheet = cold * upland.value;
         let open = if ice_sheet_m > 0.0 { sheet * -0.88 + 1.0 } else { one };
         let sand = sand(lanes, &self.recipe, place, sums) * lanes.ramp(ranges.value, 0.12, 0.02) * open;
         let sand = if weather.sea_level_m.is_some() { sand * lanes.ramp(swell.value, 0.02, 0.08) } else { sand };

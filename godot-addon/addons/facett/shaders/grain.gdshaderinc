@@ -10,6 +10,11 @@ uniform mat3 facett_grain_turn;
 // For each octave: the scene origin's place in the block of 32 texels, and blocks a metre.
 uniform vec4 facett_grain_octaves[FACETT_GRAIN_OCTAVES];
 
+// From 1 to 0. `smoothstep` is undefined with its edges reversed.
+float facett_fade(float low, float high, float value) {
+	return 1.0 - smoothstep(low, high, value);
+}
+
 vec3 facett_grain_place(vec3 turned, int octave) {
 	vec4 placement = facett_grain_octaves[clamp(octave, 0, FACETT_GRAIN_OCTAVES - 1)];
 	return turned * placement.w + placement.xyz;

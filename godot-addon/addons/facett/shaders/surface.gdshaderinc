@@ -87,7 +87,7 @@ FacettLook facett_ground_look(FacettSite site) {
 	float ice = smoothstep(0.44, 0.54, site.ice + 0.09 * ragged.z) * (1.0 - 0.9 * rock * smoothstep(0.62, 0.75, slope + 0.06 * fine.x));
 	float sand = smoothstep(0.82, 0.98, site.minerals) * facett_weathering;
 	// A beach needs water near, and level ground.
-	float beach = smoothstep(-0.95, -0.6, site.water_depth_m + 0.12 * ragged.w - 1.2 * slope) * smoothstep(40.0, 10.0, site.pixel_m);
+	float beach = smoothstep(-0.95, -0.6, site.water_depth_m + 0.12 * ragged.w - 1.2 * slope) * facett_fade(10.0, 40.0, site.pixel_m);
 	plants *= 1.0 - beach;
 
 	vec3 tilt = fine.xyz * mix(0.16, 0.05, sand) * near + coarse.xyz * 0.06 * near;

@@ -36,11 +36,11 @@ FacettLook facett_water_look(FacettSite site, float time_s) {
 	vec3 colour = mix(facett_shallow_water, facett_deep_water, 1.0 - exp(-sqrt(depth_m / 45.0)));
 	// Rivers and lakes carry silt.
 	colour = mix(colour, mix(facett_shallow_water, facett_soil, 0.3) * 0.8, 0.8 * site.wetness);
-	colour = mix(colour, facett_shore * 0.5, exp(-depth_m / 0.9) * facett_water_farness(site) * smoothstep(200.0, 20.0, site.pixel_m));
+	colour = mix(colour, facett_shore * 0.5, exp(-depth_m / 0.9) * facett_water_farness(site) * facett_fade(20.0, 200.0, site.pixel_m));
 
 	vec4 froth = facett_noise(turned + swell * time_s * 0.2, 4) + facett_noise(turned, 6);
 	float surf = 0.1 + 0.07 * sin(time_s * 1.1 + depth_m * 9.0 + froth.x * 2.0);
-	float foam = smoothstep(surf, 0.0, depth_m + 0.07 * froth.y) * smoothstep(2.0, 0.5, site.pixel_m) * (1.0 - site.wetness) * 0.55;
+	float foam = facett_fade(0.0, surf, depth_m + 0.07 * froth.y) * facett_fade(0.5, 2.0, site.pixel_m) * (1.0 - site.wetness) * 0.55;
 	float floes = site.ice + 0.1 * (facett_noise(turned, 14).x + 0.6 * facett_noise(turned, 13).y + 0.4 * facett_noise(turned, 11).z);
 	float solid = max(foam, smoothstep(0.58, 0.62, floes));
 	return FacettLook(mix(colour, facett_ice * 0.9, solid), normalize(site.up + (tilt - site.up * dot(tilt, site.up)) * (1.0 - solid)),
