@@ -107,5 +107,5 @@ func _render(
 	await process_frame
 	RenderingServer.force_draw()
 	var path := _folder.path_join(title + ".jpg")
-	root.get_texture().get_image().save_jpg(path, 0.86)
+	root.get_texture().get_image().save_jpg(path, 0.7)
 	print(path)
