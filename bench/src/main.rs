@@ -1,8 +1,10 @@
 //! Measures each row of the speed table. Run it through `cargo xtask bench`.
 
 mod archive;
+mod c_api;
 mod drainage;
 mod edits;
+mod features;
 mod geotiff;
 mod godot;
 mod gpu;
@@ -10,7 +12,9 @@ mod kernel;
 mod large;
 mod queries;
 mod row;
+mod scatter;
 mod streaming;
+mod universe;
 
 use anyhow::Result;
 use clap::Parser;
@@ -25,8 +29,8 @@ struct Arguments {
     /// Draws the sites. The default is a new one, which is printed
     #[arg(long)]
     seed: Option<u64>,
-    /// Run only the groups whose name contains this: kernel, streaming, drainage, queries, edits, godot,
-    /// geotiff, large, gpu or archive
+    /// Run only the groups whose name contains this: kernel, streaming, drainage, queries, edits, scatter,
+    /// features, universe, c_api, godot, geotiff, large, gpu or archive
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
     /// The command that runs the Godot benchmark
@@ -50,6 +54,10 @@ fn main() -> Result<()> {
         ("drainage", &mut || Ok(vec![drainage::row(t_s)?])),
         ("queries", &mut || queries::rows(t_s, &sites)),
         ("edits", &mut || edits::rows(t_s, &sites)),
+        ("scatter", &mut || scatter::rows(t_s, &sites)),
+        ("features", &mut || features::rows(t_s, &sites)),
+        ("universe", &mut || universe::rows(t_s, seed)),
+        ("c_api", &mut || c_api::rows(t_s, &sites)),
         ("godot", &mut || godot::rows(t_s, &arguments.godot, sites[0])),
         ("geotiff", &mut geotiff::rows),
         ("large", &mut || large::rows(t_s, &sites)),

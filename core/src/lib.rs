@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Each module uses only those before it: [`geo`], [`files`], [`raster`], [`field`], [`world`], [`tile`],
-//! [`select`], [`produce`], [`query`], [`collide`], [`export`], [`stream`], [`context`].
+//! [`select`], [`produce`], [`query`], [`collide`], [`export`], [`props`], [`stream`], [`universe`], [`context`].
 
 mod cancel;
 mod error;
@@ -28,11 +28,13 @@ pub mod field;
 pub mod files;
 pub mod geo;
 pub mod produce;
+pub mod props;
 pub mod query;
 pub mod raster;
 pub mod select;
 pub mod stream;
 pub mod tile;
+pub mod universe;
 pub mod world;
 
 pub use cancel::Cancel;

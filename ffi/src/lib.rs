@@ -52,8 +52,14 @@ mod mesh;
 mod channel;
 mod lattice_anchor;
 
+mod scatter;
+
+mod features;
+
+mod universe;
+
 /// Goes up when calls or fields are added. None is ever removed or changed.
-pub const FACETT_ABI_VERSION: u32 = 2;
+pub const FACETT_ABI_VERSION: u32 = 3;
 
 /// The FACETT_ABI_VERSION that the library was built with.
 #[unsafe(no_mangle)]

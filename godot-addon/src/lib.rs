@@ -4,13 +4,16 @@ mod answers;
 mod convert;
 mod draw;
 mod editor;
+mod features;
 mod files;
 mod geology;
 mod ground;
 mod nodes;
 mod physics;
+mod scatter;
 mod scene;
 mod source;
+mod space;
 mod stamp;
 mod world;
 

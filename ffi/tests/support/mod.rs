@@ -23,9 +23,14 @@ pub fn run(command: &mut Command) -> String {
     stdout.into()
 }
 
-/// The built library with this extension. Cargo builds no C library for a test unless asked.
+/// The library with this extension: the one in `$FACETT_LIBRARY_DIR`, or else one built now, as cargo builds no C
+/// library for a test.
 pub fn library(extension: &str) -> &'static Path {
     static FILES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        if let Some(folder) = std::env::var_os("FACETT_LIBRARY_DIR") {
+            let library = Path::new(&folder).join("libfacett");
+            return [std::env::consts::DLL_EXTENSION, "a"].map(|extension| library.with_extension(extension)).into();
+        }
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--package", "facett-ffi", "--message-format", "json-render-diagnostics"]);
         cargo.args(["--profile", if cfg!(debug_assertions) { "dev" } else { "release" }]);

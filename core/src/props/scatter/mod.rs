@@ -1,0 +1,1 @@
+//! Objects strewn by rules, each at an address.

@@ -1,0 +1,1 @@
+//! The height of the ground as a frame draws it.

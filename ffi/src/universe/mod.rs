@@ -1,0 +1,1 @@
+//! Stars, systems and bodies.

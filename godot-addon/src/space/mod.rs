@@ -1,0 +1,1 @@
+//! `FacettSystem` and `FacettSky`.
