@@ -103,3 +103,18 @@ fn the_sample_settles_on_the_patches_that_it_selected() {
     assert!(count_after("selected ").is_some_and(|count| count != "0"), "{printed}");
     assert_eq!(count_after("selected "), count_after("settled on "), "{printed}");
 }
+
+#[test]
+fn scatter_gives_the_same_objects_to_every_caller() {
+    passes("scatter");
+}
+
+#[test]
+fn buildings_and_roads_stream_and_collide() {
+    passes("features");
+}
+
+#[test]
+fn the_universe_answers_by_address() {
+    passes("universe");
+}
