@@ -2,6 +2,7 @@
 
 use super::atlas::{Atlas, uniform_name};
 use super::grain;
+use super::prop_material::{Outfit, PropMaterial};
 use super::shaders::Features;
 use super::textures::{FacettTextureSet, Textures};
 use crate::convert::rounded_basis;
@@ -12,6 +13,7 @@ use godot::classes::{ImageTexture, Shader, ShaderMaterial};
 use godot::prelude::*;
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 /// After the sky, and before the user's own transparent things.
 const WATER_PRIORITY: i32 = -100;
@@ -24,16 +26,23 @@ pub struct Finish {
 }
 
 #[derive(Clone, PartialEq)]
-struct OwnMaterial {
+pub(super) struct OwnMaterial {
     material: Gd<ShaderMaterial>,
-    shader: Gd<Shader>,
+    pub shader: Gd<Shader>,
     /// So that an edit of the shader reaches a copy that was made with our features.
     code: GString,
 }
 
 impl OwnMaterial {
-    fn new(material: Gd<ShaderMaterial>) -> Option<Self> {
+    pub fn new(material: Gd<ShaderMaterial>) -> Option<Self> {
         material.get_shader().map(|shader| Self { code: shader.get_code(), shader, material })
+    }
+
+    pub fn copy_uniforms_to(&self, copy: &mut Gd<ShaderMaterial>) {
+        for uniform in self.shader.clone().get_shader_uniform_list().iter_shared() {
+            let name = StringName::from(&uniform.to::<VarDictionary>().get_or_nil("name").stringify());
+            copy.set_shader_parameter(&name, &self.material.get_shader_parameter(&name));
+        }
     }
 }
 
@@ -47,6 +56,10 @@ pub struct Material {
     /// Our own, even for a user's shader, so that no generated data is saved with the user's scene.
     ground: Gd<ShaderMaterial>,
     water: Gd<ShaderMaterial>,
+    /// Of the things on the ground.
+    props: Vec<Rc<Outfit>>,
+    /// A material has come or gone, or has another shader.
+    has_changed: bool,
     /// Every uniform so far, for a shader that comes later.
     uniforms: HashMap<Cow<'static, str>, (StringName, Variant)>,
     finish: Finish,
@@ -65,6 +78,8 @@ impl Material {
         let mut material = Self {
             ground,
             water,
+            props: Vec::new(),
+            has_changed: false,
             uniforms: HashMap::new(),
             finish: Finish::default(),
             failure: Ok(()),
@@ -93,8 +108,29 @@ impl Material {
         &self.water
     }
 
-    pub fn resources(&self) -> [Gd<ShaderMaterial>; 2] {
-        [self.ground.clone(), self.water.clone()]
+    pub fn resources(&self) -> Vec<Gd<ShaderMaterial>> {
+        [&self.ground, &self.water].into_iter().chain(self.props.iter().map(|prop| &prop.material)).cloned().collect()
+    }
+
+    pub fn dress(&mut self, PropMaterial(prop): &PropMaterial) {
+        let is_new = !self.props.iter().any(|known| Rc::ptr_eq(known, prop));
+        if prop.compile(self.features) || is_new {
+            let mut material = prop.material.clone();
+            self.uniforms.values().for_each(|(name, value)| material.set_shader_parameter(name, value));
+            self.props.extend(is_new.then(|| prop.clone()));
+            self.has_changed = true;
+        }
+    }
+
+    pub fn has_props(&self) -> bool {
+        !self.props.is_empty()
+    }
+
+    /// Forgets the materials that no prop holds. Returns whether `resources` need the air's uniforms again.
+    pub fn take_change(&mut self) -> bool {
+        let count = self.props.len();
+        self.props.retain(|prop| Rc::strong_count(prop) > 1);
+        std::mem::take(&mut self.has_changed) || self.props.len() != count
     }
 
     pub fn set(&mut self, name: impl Into<Cow<'static, str>>, value: impl ToGodot) {
@@ -103,12 +139,12 @@ impl Material {
         *kept = value.to_variant();
         self.ground.set_shader_parameter(&*name, kept);
         self.water.set_shader_parameter(&*name, kept);
+        self.props.iter().for_each(|prop| prop.material.clone().set_shader_parameter(&*name, kept));
     }
 
-    /// Returns whether the shader has changed.
-    pub fn set_finish(&mut self, finish: &Finish) -> bool {
-        let is_new = finish.material != self.finish.material || self.compiled != Some(self.features);
-        if is_new {
+    pub fn set_finish(&mut self, finish: &Finish) {
+        if finish.material != self.finish.material || self.compiled != Some(self.features) {
+            self.has_changed = true;
             self.set_shaders(finish.material.as_ref());
             (self.finish.material, self.compiled) = (finish.material.clone(), Some(self.features));
         }
@@ -122,7 +158,6 @@ impl Material {
             self.finish.textures = finish.textures.clone();
             self.place_textures();
         }
-        is_new
     }
 
     /// Why the textures cannot be used, if they cannot.
@@ -140,11 +175,8 @@ impl Material {
         }
         // What a script has set on our copy stays, for as long as the material does.
         let is_new = |own: &&OwnMaterial| self.finish.material.as_ref() != Some(own);
-        if let Some(OwnMaterial { material, shader, .. }) = own.filter(is_new) {
-            for uniform in shader.clone().get_shader_uniform_list().iter_shared() {
-                let name = StringName::from(&uniform.to::<VarDictionary>().get_or_nil("name").stringify());
-                self.ground.set_shader_parameter(&name, &material.get_shader_parameter(&name));
-            }
+        if let Some(own) = own.filter(is_new) {
+            own.copy_uniforms_to(&mut self.ground);
         }
         for (name, value) in self.uniforms.values() {
             self.ground.set_shader_parameter(name, value);

@@ -4,18 +4,25 @@ mod air;
 mod atlas;
 mod grain;
 mod material;
+mod prop_material;
 mod shaders;
 mod sky;
+mod stage;
 mod sun;
+mod table;
 mod textures;
 
 pub use air::Onlooker;
 pub use atlas::atlas_layer_limit;
 pub use material::Finish;
+pub use prop_material::PropMaterial;
+pub use stage::{Attachment, Prop, Stage, clear_props, step_props};
+pub use table::Table;
 pub use textures::FacettTextureSet;
 
 use air::Atmosphere;
 use atlas::Atlas;
+use facett::props::seat::Seats;
 use facett::tile::patch_indices;
 use facett::{Grid, Patch, Streamer, World};
 use glam::{DAffine3, DVec3};
@@ -53,6 +60,10 @@ pub struct Renderer {
     atlas: Atlas,
     patches: Gd<ImageTexture>,
     records: Vec<[[f32; 4]; TEXELS_PER_PATCH]>,
+    seats: Seats,
+    seat_table: Table,
+    /// The table is of an older selection, because no prop has needed it since.
+    are_seats_stale: bool,
     appearance: Option<Appearance>,
     body_to_scene: Option<DAffine3>,
     scene: Gd<World3D>,
@@ -62,7 +73,8 @@ impl Renderer {
     pub fn new(scene: Gd<World3D>, grid: Grid, slots: usize) -> Self {
         let scenario = scene.get_scenario();
         let (atlas, patches) = (Atlas::new(grid, slots), ImageTexture::new_gd());
-        let material = Material::new(grid, &patches);
+        let (mut material, seat_table) = (Material::new(grid, &patches), Table::default());
+        material.set("facett_seats", seat_table.texture());
         Self {
             visible: Instances::new(scenario, grid, 0.0, material.ground()),
             casters: Instances::new(scenario, grid, 1.0, material.ground()),
@@ -72,6 +84,9 @@ impl Renderer {
             atlas,
             patches,
             records: Vec::new(),
+            seats: Seats::default(),
+            seat_table,
+            are_seats_stale: true,
             appearance: None,
             body_to_scene: None,
             scene,
@@ -109,9 +124,7 @@ impl Renderer {
     }
 
     pub fn set_finish(&mut self, finish: &Finish) -> facett::Result<()> {
-        if self.material.set_finish(finish) {
-            self.atmosphere.iter_mut().for_each(|air| air.set_materials(self.material.resources()));
-        }
+        self.material.set_finish(finish);
         self.material.failure()
     }
 
@@ -142,9 +155,21 @@ impl Renderer {
         }
     }
 
+    /// Tells the props' materials, if there are any, which patches are drawn.
+    pub fn seat_props(&mut self, streamer: &Streamer) {
+        if self.material.has_props() && std::mem::take(&mut self.are_seats_stale) {
+            let frame = streamer.frame();
+            self.seats.fill(frame.world.shape(), self.atlas.grid, &frame.selection.patches);
+            self.seat_table.upload(self.seats.texels());
+        }
+    }
+
     /// Follows the cameras and the scene's sun.
     pub fn update_air(&mut self, world: &World, onlookers: &[Onlooker], body_to_scene: DAffine3) {
         let Some((appearance, first)) = self.appearance.zip(onlookers.first()) else { return };
+        if self.material.take_change() {
+            self.atmosphere.iter_mut().for_each(|air| air.set_materials(self.material.resources()));
+        }
         if self.atmosphere.is_none() && appearance.has_atmosphere {
             let air = self.atmosphere.insert(Atmosphere::new(self.scene.clone(), first.camera.get_tree()));
             air.set_materials(self.material.resources());
@@ -155,6 +180,7 @@ impl Renderer {
     fn set_patches(&mut self, patches: &[Patch]) {
         let (visible, casters) =
             (patches.iter().filter(|patch| patch.is_visible), patches.iter().filter(|patch| !patch.is_visible));
+        self.are_seats_stale = true;
         self.records.clear();
         self.records.extend(visible.map(record));
         let first_caster = self.records.len();
@@ -186,7 +212,7 @@ fn record(patch: &Patch) -> [[f32; 4]; TEXELS_PER_PATCH] {
         .map(|texel| texel.map(|value| value as f32))
 }
 
-fn image(width: usize, height: usize, format: Format, bytes: &[u8]) -> Gd<Image> {
+pub fn image(width: usize, height: usize, format: Format, bytes: &[u8]) -> Gd<Image> {
     Image::create_from_data(width as i32, height as i32, false, format, &PackedByteArray::from(bytes))
         .expect("the bytes fit the size and format")
 }

@@ -13,10 +13,12 @@ const FILES: &[(&str, &str)] = files![
     "air.gdshaderinc",
     "drape.gdshaderinc",
     "facett.gdshaderinc",
+    "frame.gdshaderinc",
     "geometry.gdshaderinc",
     "grain.gdshaderinc",
     "ground.gdshader",
     "lighting.gdshaderinc",
+    "prop.gdshaderinc",
     "sky.gdshader",
     "surface.gdshaderinc",
     "textures.gdshaderinc",
@@ -24,8 +26,11 @@ const FILES: &[(&str, &str)] = files![
     "water.gdshaderinc"
 ];
 
-/// `cargo xtask addon` copies this beside the others, as `vertex.gdshaderinc`.
-const VERTEX_FUNCTION: &str = include_str!("../../../shaders/facett_vertex.glsl");
+/// `cargo xtask addon` copies these beside the others.
+const SHARED_FILES: &[(&str, &str)] = &[
+    ("seat.gdshaderinc", include_str!("../../../shaders/facett_seat.glsl")),
+    ("vertex.gdshaderinc", include_str!("../../../shaders/facett_vertex.glsl")),
+];
 
 /// The parts of the shaders that only some worlds need. A `discard`, for one, costs the early depth test.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,8 +41,13 @@ pub struct Features {
 
 impl Features {
     pub fn built_in(self, name: &str) -> Gd<Shader> {
+        self.with_code(file(name))
+    }
+
+    /// `code` may include the built-in files.
+    pub fn with_code(self, code: &str) -> Gd<Shader> {
         let mut shader = Shader::new_gd();
-        shader.set_code(&self.prefixed(&expanded(name)));
+        shader.set_code(&self.prefixed(&expanded(code)));
         shader
     }
 
@@ -59,11 +69,15 @@ impl Features {
     }
 }
 
-fn expanded(name: &str) -> String {
-    let known = FILES.iter().chain(&[("vertex.gdshaderinc", VERTEX_FUNCTION)]).find(|(known, _)| *known == name);
+fn file(name: &str) -> &'static str {
+    let known = FILES.iter().chain(SHARED_FILES).find(|(known, _)| *known == name);
+    known.expect("the addon's shaders include only one another").1
+}
+
+fn expanded(code: &str) -> String {
     let line = |line: &str| match line.strip_prefix("#include ") {
-        Some(path) => expanded(path.trim_matches('"').rsplit('/').next().unwrap_or_default()),
+        Some(path) => expanded(file(path.trim_matches('"').rsplit('/').next().unwrap_or_default())),
         None => format!("{line}\n"),
     };
-    known.expect("the addon's shaders include only one another").1.lines().map(line).collect()
+    code.lines().map(line).collect()
 }

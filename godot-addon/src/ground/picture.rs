@@ -3,7 +3,7 @@
 use super::cameras::{Cameras, Seen};
 use super::depth::{self, Span, needs_depth_range};
 use super::memory::{SteadyCache, fitted};
-use crate::draw::{Appearance, Finish, Onlooker, Renderer};
+use crate::draw::{Appearance, Finish, Onlooker, Renderer, Stage, clear_props, step_props};
 use crate::source::SourceSettings;
 use facett::select::MAX_VIEWS;
 use facett::{Context, Error, Frame, Result, StreamOptions, Streamer, View, World};
@@ -30,6 +30,7 @@ pub struct Settings {
     pub headless: Headless,
 }
 
+#[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub world: &'a World,
     pub body_to_scene: DAffine3,
@@ -77,6 +78,13 @@ impl Picture {
 
     /// Frees the tiles, and gives the cameras their own ranges back.
     pub(super) fn clear(&mut self) {
+        if self.world.take().is_some() {
+            self.cameras.iter().for_each(|(node, _)| clear_props(*node));
+        }
+        self.stop_streaming();
+    }
+
+    fn stop_streaming(&mut self) {
         (self.streamer, self.renderer, self.stepped, self.was_settled) = (None, None, None, false);
         self.views.clear();
         self.stretch(Vec::new());
@@ -160,8 +168,9 @@ impl Picture {
         self.follow_world(subject);
         let Some(mut seen) = self.look(settings) else {
             if self.streamer.is_some() {
-                self.clear();
+                self.stop_streaming();
             }
+            self.step_props(subject, context, settings, dt_s);
             return Ok(!std::mem::replace(&mut self.was_settled, true));
         };
         let Subject { body_to_scene, .. } = *subject;
@@ -173,6 +182,7 @@ impl Picture {
             if refusal.is_ok() {
                 self.stretch(Vec::new());
             }
+            self.step_props(subject, context, settings, dt_s);
             return refusal.map(|()| false);
         }
         self.prepare(subject, context, settings)?;
@@ -181,9 +191,19 @@ impl Picture {
         frame.warning.iter().for_each(|warning| godot_warn!("facett: {warning}"));
         let (is_settled, failure) = (frame.stats.is_settled, frame.error.clone());
         let finished = self.draw(&seen, body_to_scene, settings);
+        self.step_props(subject, context, settings, dt_s);
+        self.finish_drawing(&seen, body_to_scene, settings.appearance);
         let was_settled = std::mem::replace(&mut self.was_settled, is_settled) && is_same_cameras;
         failure.map_or(Ok(()), Err).and(finished).and(refusal)?;
         Ok(is_settled && !was_settled)
+    }
+
+    fn step_props(&mut self, subject: &Subject, context: &Context, settings: &Settings, dt_s: f64) {
+        let Some((node, _)) = &self.cameras else { return };
+        let (Subject { world, body_to_scene }, views, appearance) = (*subject, &self.views, settings.appearance);
+        let streamer = self.streamer.as_ref().filter(|_| !views.is_empty());
+        let renderer = self.renderer.as_mut().filter(|_| !views.is_empty());
+        step_props(*node, &mut Stage { world, context, body_to_scene, dt_s, views, streamer, appearance, renderer });
     }
 
     fn draw(&mut self, seen: &[Seen], body_to_scene: DAffine3, settings: &Settings) -> Result<()> {
@@ -196,6 +216,14 @@ impl Picture {
         let nearness = |index: &usize| seen[*index].sight.position().length_squared();
         let nearest = &self.views[(0..seen.len()).min_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0)];
         renderer.place(&frame.world, nearest.eye, || ground_height_m(streamer, nearest), body_to_scene);
+        finished
+    }
+
+    /// What must come after the props, which may bring materials of their own.
+    fn finish_drawing(&mut self, seen: &[Seen], body_to_scene: DAffine3, appearance: Appearance) {
+        let (Some(renderer), Some(streamer)) = (&mut self.renderer, &self.streamer) else { return };
+        let frame = streamer.frame();
+        renderer.seat_props(streamer);
         let onlookers = seen.iter().zip(&self.views).map(|(Seen { camera, viewport, sight, .. }, view)| Onlooker {
             camera,
             viewport,
@@ -215,7 +243,6 @@ impl Picture {
             .zip(&self.views)
             .filter(|(seen, view)| appearance.is_visible && !seen.is_read_only && needs_depth_range(view));
         self.stretch(needy.map(span).collect());
-        finished
     }
 
     fn stretch(&mut self, spans: Vec<(InstanceId, Span)>) {

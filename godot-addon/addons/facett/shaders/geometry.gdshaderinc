@@ -1,7 +1,5 @@
 // Places the shared grid on each patch, and hands the fragment stage its place in the atlas.
 
-// Four steps of 24-bit depth in front of the sky.
-const float FACETT_FARTHEST_DEPTH = 4.0 / 16777216.0;
 // `draw/mod.rs` has the same number.
 const int FACETT_PATCH_ROW_TEXELS = 768;
 
@@ -13,30 +11,8 @@ uniform highp sampler2D facett_patches : filter_nearest, repeat_disable;
 #define FACETT_LEVELS facett_height_atlas
 #endif
 uniform highp sampler2DArray FACETT_LEVELS : filter_nearest, repeat_disable;
-uniform int facett_tile_cells;
 // Where the visible patches, the shadow casters and the wet patches start. A grid's z says which it draws.
 uniform ivec3 facett_list_starts;
-uniform mat3 facett_body_to_scene;
-// Far below all ground in a world with no sea.
-uniform float facett_sea_level_m;
-
-uniform ivec3 facett_anchor_point;
-uniform ivec3 facett_anchor_limit;
-uniform vec4 facett_anchor_values[6];
-
-// From the scene's origin along the body's axes, and the height.
-varying vec4 facett_position_m;
-// Along the body's axes, and the tile's level.
-varying vec4 facett_up;
-// In cells of the tile, and the morph weight.
-varying vec3 facett_tile_place;
-// Slot, parent slot, and the tile's corner in its parent.
-varying flat vec4 facett_atlas_place;
-// Along the scene's axes.
-varying vec3 facett_from_eye;
-varying vec3 facett_haze;
-varying vec3 facett_transmittance;
-varying vec3 facett_sunlight;
 
 // The node defines this only for a world with holes. FACETT_CUT_HOLES goes last in fragment(), after all derivatives.
 #ifdef FACETT_HAS_HOLES
@@ -53,9 +29,7 @@ vec4 facett_patch_texel(int index) {
 }
 
 void vertex() {
-	FacettAnchor anchor = FacettAnchor(
-			facett_anchor_point, facett_anchor_limit, facett_anchor_values[0].w, facett_anchor_values[0].xyz, facett_anchor_values[1].xyz,
-			facett_anchor_values[2].xyz, facett_anchor_values[3].xyz, facett_anchor_values[4].xyz, facett_anchor_values[5].w, facett_anchor_values[5].xyz);
+	FacettAnchor anchor = facett_anchor();
 	int record = 3 * (INSTANCE_ID + facett_list_starts[int(VERTEX.z)]);
 	ivec4 address = ivec4(facett_patch_texel(record));
 	int parent_slot = int(facett_patch_texel(record + 1).x);
@@ -98,27 +72,6 @@ void vertex() {
 
 	VERTEX = facett_body_to_scene * position;
 	NORMAL = normalize(facett_body_to_scene * up);
-	FACETT_AIR_VIEW
-	facett_from_eye = VERTEX - CAMERA_POSITION_WORLD;
 	// The air ends at the sea. A bed that was hazier than its water would show where depth cannot sort the two.
-	vec3 in_air = facett_from_eye + facett_body_to_scene * up * max(facett_sea_level_m - facett_position_m.w, 0.0);
-	vec3 transmittance = vec3(1.0);
-	facett_haze = IN_SHADOW_PASS ? vec3(0.0) : facett_air_haze(in_air, transmittance);
-	facett_transmittance = transmittance;
-	facett_sunlight = facett_air_sunlight(in_air);
-	POSITION = PROJECTION_MATRIX * (VIEW_MATRIX * vec4(VERTEX, 1.0));
-	// Ground past the far plane is drawn just inside it. Float depth has room to keep it sorted there.
-	if (!IN_SHADOW_PASS && PROJECTION_MATRIX[3][3] == 0.0) {
-#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
-		POSITION.z = max(POSITION.z, 0.01 * PROJECTION_MATRIX[3][2]);
-#else
-		POSITION.z = max(POSITION.z, mix(CLIP_SPACE_FAR, 1.0, FACETT_FARTHEST_DEPTH) * POSITION.w);
-#endif
-	}
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// The other renderers flatten casters onto the sun's near plane. This one would clip distant hills.
-	if (IN_SHADOW_PASS && PROJECTION_MATRIX[3][3] == 1.0) {
-		POSITION.z = min(POSITION.z, 0.9999);
-	}
-#endif
+	FACETT_VIEW(VERTEX, facett_body_to_scene * up * max(facett_sea_level_m - facett_position_m.w, 0.0))
 }

@@ -53,3 +53,11 @@ float facett_glitter(vec3 normal, vec3 to_light, vec3 to_eye, float roughness) {
 	float lit = max(dot(normal, to_light), 0.0);
 	return min(reflectance * spread * spread / (off * off) * lit / (4.0 * (lit + 0.1) * (abs(dot(normal, to_eye)) + 0.1)), 20.0);
 }
+
+// Needs the varyings that fragment() sets, so it has to come after it.
+#define FACETT_LIGHT \
+	vec3 rays = LIGHT_COLOR * (ATTENUATION / PI) * (LIGHT_IS_DIRECTIONAL ? facett_sunlight : vec3(1.0)); \
+	vec3 diffuse = rays * max(dot(NORMAL, LIGHT), 0.0); \
+	vec3 scale = facett_air_light_scale(diffuse * facett_albedo, facett_emission); \
+	DIFFUSE_LIGHT += diffuse * scale; \
+	SPECULAR_LIGHT += rays * facett_glint * facett_glitter(NORMAL, LIGHT, VIEW, ROUGHNESS);

@@ -37,15 +37,6 @@ struct FacettSite {
 	vec4 draped;
 };
 
-// `albedo` is linear, and `normal` is along the body's axes.
-struct FacettLook {
-	vec3 albedo;
-	vec3 normal;
-	float roughness;
-	// How much of the fragment is a mirror of water.
-	float gloss;
-};
-
 // Only for the fragment stage.
 FacettSite facett_site() {
 	// Multisampling extrapolates varyings past the triangle's edge.
