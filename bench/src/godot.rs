@@ -25,8 +25,10 @@ pub fn rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
     ])
 }
 
+/// The JSON that a script prints after `BENCH `, or null with no command.
+///
 /// Of two `--script` arguments Godot takes the last. The project picks its physics engine by the feature tag.
-fn run(command: &[String], more_arguments: &[&str], feature: &str, site: [f64; 2]) -> Result<Value> {
+pub fn run(command: &[String], more_arguments: &[&str], feature: &str, site: [f64; 2]) -> Result<Value> {
     let Some((program, arguments)) = command.split_first() else { return Ok(Value::Null) };
     let mut godot = Command::new(program);
     godot.args(arguments).args(more_arguments).env("GODOT_EDITOR_CUSTOM_FEATURES", feature);
