@@ -1,31 +1,41 @@
 // facett: terrain for planets and regions, from orbit to the ground. MIT OR Apache-2.0.
 //
-// Make a context, open a world, make a streamer, and call facett_streamer_update once a frame.
+// To draw: facett_context_new, facett_world_open, facett_streamer_new, and facett_streamer_update once a
+// frame. To collide: facett_colliders_new, and facett_colliders_update before each physics step. Queries such
+// as facett_heights and facett_raycast need only a world. Constants come first below, then structs, then calls.
 //
 // UNITS
 // Positions are body-fixed, right-handed metres: +Z north, +X through longitude 0. On a plane +X is
 // east, +Y north and +Z up, from its middle. A "place" is longitude then geodetic latitude in degrees,
-// or x then y on a plane. Heights are metres along the shape's normal. Strings are UTF-8. Strides are
-// bytes. Fields named is_* and has_* are 0 or 1.
+// or x then y on a plane. Heights are metres along the normal of the shape, which is the smooth ellipsoid or
+// plane at height 0. A name ends in its unit: _m is metres, _s seconds, _deg degrees and _px pixels. Strings
+// are UTF-8 and end with a NUL. Strides are bytes, and counts and capacities are elements. Fields named is_*
+// and has_* are 0 or 1, and those named reserved are 0.
 //
 // ERRORS
 // A call that fails returns a status other than FACETT_OK, leaves a message in facett_last_error, and
-// changes neither its objects nor its outputs, except that FACETT_SHORT_BUFFER sets `count`.
-// A pointer may be NULL only where its call says so, or where it is an array of no elements.
+// changes neither its objects nor its outputs, except that FACETT_SHORT_BUFFER sets `count`. So a `capacity`
+// of 0 asks for the count. A pointer may be NULL only where its call says so, or where it is an array of no
+// elements. NULL, a wrong size, an unknown constant, a stale id and a panic on any of the library's threads
+// all give a status. A pointer that is not NULL is trusted. What fails in the background is reported by the
+// next update, and to facett_set_log.
 //
 // OWNERSHIP
 // Each object has one _free, which accepts NULL. Free them in any order: each keeps alive what it
-// needs. The library keeps no pointer that you pass it, but for those in a FacettFileSystem. You
-// never free one that it lends you.
+// needs. The library keeps no pointer that you pass it, but for callbacks and their `user`. You never
+// free or write through one that it lends you, and each says how long it lasts. Copy what you need for longer.
 //
 // THREADS
-// Calls that take an object by const pointer may run at the same time, on any threads. A call that
-// takes it by plain pointer must be the only one on that object. The library calls you back
-// only through a FacettFileSystem or an export's `progress`. Those must return, and not throw or longjmp.
+// No object belongs to a thread. Calls that take an object by const pointer may run at the same time, on any
+// threads. A call that takes it by plain pointer must be the only one on that object. So patches and tiles may
+// be read from many threads between a streamer's updates. Callbacks say where they run. They must return, and
+// not throw or longjmp, and must not call the library unless they say so. The library's threads all belong
+// to objects. Once you have freed those, none is left and no callback runs but the log's, and you may unload it.
 //
 // GROWTH
 // Structs only gain fields at their end. Set `struct_size` to sizeof the struct: with its _init for an
-// input, and by hand for an output. Inputs that an older header lacks take their defaults. Outputs
+// input, which also fills in the defaults, and by hand for an output.
+// Inputs that an older header lacks take their defaults. Outputs
 // that an older library lacks are zero, and setting an input that it lacks is FACETT_UNSUPPORTED.
 // Step through a lent array by its stride, never by sizeof. To read lent structs, first check that
 // facett_abi_version() >= FACETT_ABI_VERSION.
@@ -52,7 +62,7 @@
 //     offset = (float)(patch.anchor - selection.origin)             subtracted in double; it is exact
 //     drawn  = (position + offset) * w + (target_position + offset) * (1 - w)       metres from origin
 //
-//    Blend normals, depths and cover by w too. With no vertex shader of your own, use facett_patch_positions.
+//    Blend normals, depths and cover by w too. With no vertex shader of your own, use facett_patch_morphed.
 //
 // 2. One instanced grid. Copy each arrived tile's channels into an atlas at its slot. Vertex k of the
 //    grid is (i, j) = (k % (n + 1), k / (n + 1)), swapped on odd faces to keep the winding. Then:
@@ -94,7 +104,18 @@
 #include <stdint.h>
 
 // Goes up when calls or fields are added. None is ever removed or changed.
-#define FACETT_ABI_VERSION 2
+#define FACETT_ABI_VERSION 3
+
+// A tile that cannot be made, or a bug in the library.
+#define FACETT_LOG_ERROR 1
+
+// What has been worked round, such as a lost GPU, or a guess at a file's coordinates.
+#define FACETT_LOG_WARNING 2
+
+#define FACETT_LOG_INFO 3
+
+// Also the message of every call that fails.
+#define FACETT_LOG_DEBUG 4
 
 // What a callback of a FacettFileSystem returns. Any other number is a failure, which messages quote.
 #define FACETT_FILE_OK 0
@@ -155,6 +176,12 @@
 // A real GPU if there is one, and else the CPU.
 #define FACETT_PRODUCER_AUTO 2
 
+// The bed, where there is water.
+#define FACETT_SHEET_GROUND 0
+
+// See WATER.
+#define FACETT_SHEET_WATER 1
+
 // One 32-bit float a texel.
 #define FACETT_FORMAT_R32_FLOAT 0
 
@@ -197,6 +224,28 @@ typedef struct FacettContextOptions {
     uint32_t threads;
 } FacettContextOptions;
 
+// What the whole process may take, beside each context's `threads` and each streamer's `cache_bytes`.
+typedef struct FacettLimits {
+    uint32_t struct_size;
+    // The most threads, yours included, that one call spreads over to open a folder or to read a whole file.
+    // They end with the call. From 1 to 256, and never more than the cores. The default is 16.
+    uint32_t query_threads;
+    // The decoded blocks of all elevation files, height sources and pictures, from 16 MiB to 1 TiB. The
+    // default is 192 MiB.
+    uint64_t block_cache_bytes;
+} FacettLimits;
+
+// Where the library's messages go. The struct is copied.
+typedef struct FacettLog {
+    uint32_t struct_size;
+    // A FACETT_LOG_*: the least grave that you want. The default is FACETT_LOG_WARNING.
+    uint32_t level;
+    void *user;
+    // It runs on any thread, one call at a time, and must not call the library. `message` is lent for the
+    // call, and has no final newline.
+    void (*write)(void *user, uint32_t level, const char *message);
+} FacettLog;
+
 // Files in a pack, in memory or on a network. The struct is copied. Its callbacks get `user`, and may run
 // on any threads at the same time, also for one file. A path is the `source` that you open, or is built
 // from it with '/' and the names in world files and listings.
@@ -223,6 +272,44 @@ typedef struct FacettFileSystem {
     void (*retain)(void *user);
     void (*release)(void *user);
 } FacettFileSystem;
+
+// A rectangle of pixels that lies inside one level. Pairs are column and row, from the north-west corner.
+typedef struct FacettHeightWindow {
+    uint32_t struct_size;
+    // 0 is the finest. Each covers the same area as the last, with half as many pixels a side, rounded up.
+    uint32_t level;
+    // Of the whole level.
+    uint32_t level_size_px[2];
+    uint32_t first_px[2];
+    uint32_t size_px[2];
+} FacettHeightWindow;
+
+// A grid of heights that you compute or fetch. It takes the place of an elevation file with no coordinates:
+// place it with `spacing_m`, or with `crs` and `bounds`, and in a world file stack it and add `detail`. The
+// struct is copied. Its callbacks get `user`, and may run on workers and inside queries, at the same time.
+typedef struct FacettHeightSource {
+    // Also the stride of an array of sources.
+    uint32_t struct_size;
+    // How many levels `read` serves. The default is 1, and UINT32_MAX is all. Coarser ones are averaged from
+    // the last by reading all of it, so serve all for a grid of more than a few thousand pixels a side.
+    uint32_t levels;
+    // Columns and rows of level 0, each from 1 to 4,194,304.
+    uint32_t size_px[2];
+    // The NAME of "host://NAME": letters, digits, '_' and '-'. Read only during the call.
+    const char *name;
+    void *user;
+    // Fills the window's packed rows with each pixel's mean height in metres, or NAN for a void, and returns
+    // 0. A pixel's height must never change. Any other result makes the ground there unavailable: queries and
+    // tiles are FACETT_UNREADABLE, anchors are held, and the window is asked for again.
+    int32_t (*read)(void *user, const struct FacettHeightWindow *window, float *heights_m);
+    // A number that no other heights of this name have had, or 0 if you cannot tell. Tiles are archived only
+    // for a source that has one. Change it before the heights, and then open the world again, as the old one
+    // reads no more. It may be NULL, as may all below.
+    uint64_t (*version)(void *user);
+    // As in FacettFileSystem.
+    void (*retain)(void *user);
+    void (*release)(void *user);
+} FacettHeightSource;
 
 // Settings that take the place of a world's own. Each counts only if its has_* is 1, or if it has none,
 // when it is not 0 or NULL. Those of an elevation file suit a world that has just one, and mean what the
@@ -260,7 +347,34 @@ typedef struct FacettOpenOptions {
     const char *cache_folder;
     // Serves every file of the world in place of the disk.
     const struct FacettFileSystem *files;
+    // Heights of your own, which `source` or a world file's `file` names as "host://NAME".
+    const struct FacettHeightSource *height_sources;
+    // At most 256.
+    size_t height_source_count;
 } FacettOpenOptions;
+
+// How a world's air scatters light. Depths are optical depths straight up from height 0, and arrays are
+// red, green and blue. A part's extinction a metre, at height h, is depth / its height * exp(-h / its height).
+typedef struct FacettAir {
+    uint32_t struct_size;
+    // With none, all below is 0.
+    uint32_t has_air;
+    // Of the gas.
+    double scale_height_m;
+    double dust_height_m;
+    // Rayleigh scattering.
+    float gas_depth[3];
+    // Ozone only absorbs, and lies from 1.5 to 4.75 scale heights up.
+    float ozone_depth[3];
+    // Of dust and mist.
+    float dust_depth[3];
+    // The share that dust scatters of the light that it stops.
+    float dust_albedo[3];
+    // The mean cosine of the angle that dust turns light by.
+    float dust_asymmetry[3];
+    // Always 0.
+    uint32_t reserved;
+} FacettAir;
 
 // A world's shape, facts, sea and palette. Colours are albedos in linear RGB; COVER blends them.
 typedef struct FacettWorldInfo {
@@ -792,6 +906,22 @@ typedef struct FacettVertex {
     uint16_t cell[2];
 } FacettVertex;
 
+// One vertex of a patch as a frame shows it, for a stock material.
+typedef struct FacettMorphedVertex {
+    // Metres from the origin that was asked for, along the body's axes.
+    float position[3];
+    // Of unit length.
+    float normal[3];
+    // An albedo in linear RGB: the palette by cover and slope, then any water, then the world's pictures.
+    float colour[3];
+    // The water's depth. It is negative on land.
+    float depth_m;
+    // The ground is missing where this is above 0.
+    float hole_m;
+    // A texel of the cover channel. See COVER.
+    uint8_t cover[4];
+} FacettMorphedVertex;
+
 // One square image of every tile. Its rows are packed and run along u, and its outer texels lie on
 // the tile's border. Later versions may add channels, so skip those that you do not know.
 //
@@ -898,6 +1028,23 @@ FacettStatus facett_context_new(const struct FacettContextOptions *options, stru
 // The workers are joined once the context and all its worlds, streamers and colliders have been freed.
 void facett_context_free(struct FacettContext *context);
 
+// Fills in the defaults. Pass `sizeof *limits`.
+FacettStatus facett_limits_init(struct FacettLimits *limits, size_t struct_size);
+
+// Any thread may call it at any time. A smaller cache frees its surplus at once, and no limit changes any
+// height. `limits` may be NULL for the defaults.
+FacettStatus facett_set_limits(const struct FacettLimits *limits);
+
+// What the block cache holds now. A world's blocks go when it does.
+FacettStatus facett_block_cache_bytes(uint64_t *bytes);
+
+// FACETT_LOG_WARNING, with no callback. Pass `sizeof *log`.
+FacettStatus facett_log_init(struct FacettLog *log, size_t struct_size);
+
+// Sets the one log of the process, from any thread. Once it returns, the last log's callback runs no more.
+// `log` may be NULL for none: the library then prints only the text of a panic, to stderr.
+FacettStatus facett_set_log(const struct FacettLog *log);
+
 // Fills in NULL for every callback. Pass `sizeof *files`.
 FacettStatus facett_file_system_init(struct FacettFileSystem *files, size_t struct_size);
 
@@ -908,14 +1055,37 @@ FacettStatus facett_listing_add(struct FacettListing *listing, const char *name,
 FacettStatus facett_open_options_init(struct FacettOpenOptions *options, size_t struct_size);
 
 // `source` is a preset such as "earthlike" or "moonlike", the path of a .facett world file, or the
-// path of an elevation file or a folder of them. `options` may be NULL.
+// path of an elevation file or a folder of them, or "host://NAME" for a FacettHeightSource. It reads
+// files' headers on this thread. `options` may be NULL.
 FacettStatus facett_world_open(const struct FacettContext *context,
                                const char *source,
                                const struct FacettOpenOptions *options,
                                struct FacettWorld **world);
 
+// Opens the text of a world file, which is TOML. It can set the shape, facts, layers, sea, and a stack of
+// elevation files, height sources and pictures:
+//
+//     format = 1
+//     preset = "earthlike"
+//     [facts]
+//     water = 0.4
+//
+// `path` names the text in errors, and the files that it names lie beside `path`. `path` and `options` may
+// be NULL.
+FacettStatus facett_world_parse(const struct FacettContext *context,
+                                const char *text,
+                                const char *path,
+                                const struct FacettOpenOptions *options,
+                                struct FacettWorld **world);
+
 // Streamers, colliders and edits of the world carry on.
 void facett_world_free(struct FacettWorld *world);
+
+// The air that follows from the world's facts. Set `air->struct_size` first.
+FacettStatus facett_world_air(const struct FacettWorld *world, struct FacettAir *air);
+
+// One level, with no name, size or callback. Pass `sizeof *source`.
+FacettStatus facett_height_source_init(struct FacettHeightSource *source, size_t struct_size);
 
 // All that a user should be told though the world opened, such as heights that look byte-swapped: a line
 // for each, or "". `count` may be NULL; it and `capacity` include the NUL. The first call reads a little
@@ -1264,6 +1434,20 @@ FacettStatus facett_patch_water_positions(const struct FacettStreamer *streamer,
                                           size_t stride,
                                           size_t capacity,
                                           size_t *count);
+
+// The positions of facett_patch_positions or _water_positions, with all that shades them. `sheet` is a
+// FACETT_SHEET_*, and `stride` is sizeof(FacettMorphedVertex). `origin` is that of any frame of this world, so
+// keep one while the eye is within a few kilometres, and rewrite only patches whose weights change. `origin`
+// may be NULL for the last frame's, and `count` may be NULL.
+FacettStatus facett_patch_morphed(const struct FacettStreamer *streamer,
+                                  uint64_t patch_id,
+                                  uint32_t sheet,
+                                  const uint16_t weights[4],
+                                  const double origin[3],
+                                  struct FacettMorphedVertex *vertices,
+                                  size_t stride,
+                                  size_t capacity,
+                                  size_t *count);
 
 // The 6 * (tile_cells / 2)^2 packed indices of the triangle list that every patch shares. `count` may
 // be NULL.

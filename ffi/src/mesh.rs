@@ -2,12 +2,13 @@
 
 use crate::growable::Growable;
 use crate::patch::FACETT_FULL_WEIGHT;
+use crate::place::read_position;
 use crate::pointer::{borrow, read_array};
 use crate::status::{FACETT_STALE, FacettStatus, Failure, Outcome, guard};
 use crate::streamer::FacettStreamer;
 use crate::strided::{Strided, Structs};
 use facett::glam::DVec3;
-use facett::tile::{PatchMesh, Sheet, Vertex, patch_indices};
+use facett::tile::{MorphedVertex, PatchMesh, Sheet, Vertex, patch_indices};
 use facett::{Grid, Streamer};
 
 /// One vertex of a patch. The target_* values are those at a morph weight of 0.
@@ -49,23 +50,61 @@ impl From<Vertex> for FacettVertex {
     }
 }
 
+/// The bed, where there is water.
+pub const FACETT_SHEET_GROUND: u32 = 0;
+/// See WATER.
+pub const FACETT_SHEET_WATER: u32 = 1;
+
+/// One vertex of a patch as a frame shows it, for a stock material.
+#[cfg_attr(test, safer_ffi::derive_ReprC)]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct FacettMorphedVertex {
+    /// Metres from the origin that was asked for, along the body's axes.
+    pub position: [f32; 3],
+    /// Of unit length.
+    pub normal: [f32; 3],
+    /// An albedo in linear RGB: the palette by cover and slope, then any water, then the world's pictures.
+    pub colour: [f32; 3],
+    /// The water's depth. It is negative on land.
+    pub depth_m: f32,
+    /// The ground is missing where this is above 0.
+    pub hole_m: f32,
+    /// A texel of the cover channel. See COVER.
+    pub cover: [u8; 4],
+}
+
+unsafe impl Growable for FacettMorphedVertex {}
+
+impl From<MorphedVertex> for FacettMorphedVertex {
+    fn from(MorphedVertex { position, normal, colour, depth_m, hole_m, cover }: MorphedVertex) -> Self {
+        Self { position: position.into(), normal: normal.into(), colour: colour.into(), depth_m, hole_m, cover }
+    }
+}
+
+unsafe fn read_weights(weights: *const u16) -> Outcome<[u16; 4]> {
+    let weights: [u16; 4] = unsafe { read_array("weights", weights) }?;
+    if weights.iter().any(|&weight| weight > FACETT_FULL_WEIGHT) {
+        return Err(Failure::invalid("weights", format!("{weights:?}"), "at most FACETT_FULL_WEIGHT each"));
+    }
+    Ok(weights)
+}
+
 /// One surface of one patch, as a call names it.
 struct Request(*const FacettStreamer, u64, Sheet);
 
 impl Request {
-    unsafe fn vertices_and_anchor(&self) -> Outcome<(&Streamer, Vec<Vertex>, DVec3)> {
-        let Self(streamer, patch_id, sheet) = *self;
-        let streamer = &unsafe { borrow("streamer", streamer) }?.core;
+    unsafe fn mesh_and_anchor(&self) -> Outcome<(&Streamer, PatchMesh<'_>, DVec3)> {
+        let streamer = &unsafe { borrow("streamer", self.0) }?.core;
         let (mesh, anchor) =
-            streamer.patch_mesh(patch_id).map_err(|error| Failure::from(error).with_status(FACETT_STALE))?;
-        let mut vertices = vec![Vertex::default(); PatchMesh::vertex_count(mesh.tile.grid)];
-        mesh.write_vertices(sheet, anchor, &mut vertices);
-        Ok((streamer, vertices, anchor))
+            streamer.patch_mesh(self.1).map_err(|error| Failure::from(error).with_status(FACETT_STALE))?;
+        Ok((streamer, mesh, anchor))
     }
 
     unsafe fn vertices(&self, out: *mut FacettVertex, stride: usize, capacity: usize, count: *mut usize) -> Outcome {
         let out = Structs::new("vertices", out, stride, capacity)?;
-        unsafe { out.fill(self.vertices_and_anchor()?.1.into_iter().map(FacettVertex::from), count) }
+        let (_, mesh, anchor) = unsafe { self.mesh_and_anchor() }?;
+        unsafe { out.fill(mesh.vertices(self.2, anchor).map(FacettVertex::from), count) }
     }
 
     unsafe fn positions(
@@ -76,16 +115,14 @@ impl Request {
         capacity: usize,
         count: *mut usize,
     ) -> Outcome {
-        let weights: [u16; 4] = unsafe { read_array("weights", weights) }?;
-        if weights.iter().any(|&weight| weight > FACETT_FULL_WEIGHT) {
-            return Err(Failure::invalid("weights", format!("{weights:?}"), "at most FACETT_FULL_WEIGHT each"));
-        }
+        let weights = unsafe { read_weights(weights) }?;
         let out = Strided::<[f32; 3]>::new("positions", out.cast(), stride, capacity)?;
-        let (streamer, vertices, anchor) = unsafe { self.vertices_and_anchor() }?;
-        let (offset, grid) = ((anchor - streamer.frame().selection.origin).as_vec3(), streamer.options().select.grid);
+        let (streamer, mesh, anchor) = unsafe { self.mesh_and_anchor() }?;
+        let (offset, vertices) =
+            ((anchor - streamer.frame().selection.origin).as_vec3(), mesh.vertices(self.2, anchor));
         unsafe {
             out.reserve(vertices.len(), count)?;
-            out.write(vertices.iter().map(|vertex| vertex.morphed(offset, weights, grid).into()));
+            out.write(vertices.map(|vertex| vertex.morphed(offset, weights, mesh.tile.grid).into()));
         }
         Ok(())
     }
@@ -153,6 +190,39 @@ pub unsafe extern "C" fn facett_patch_water_positions(
 ) -> FacettStatus {
     guard(|| unsafe {
         Request(streamer, patch_id, Sheet::Water).positions(weights, positions, stride, capacity, count)
+    })
+}
+
+/// The positions of facett_patch_positions or _water_positions, with all that shades them. `sheet` is a
+/// FACETT_SHEET_*, and `stride` is sizeof(FacettMorphedVertex). `origin` is that of any frame of this world, so
+/// keep one while the eye is within a few kilometres, and rewrite only patches whose weights change. `origin`
+/// may be NULL for the last frame's, and `count` may be NULL.
+/// cbindgen:ptrs-as-arrays=[[weights;4], [origin;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_patch_morphed(
+    streamer: *const FacettStreamer,
+    patch_id: u64,
+    sheet: u32,
+    weights: *const u16,
+    origin: *const f64,
+    vertices: *mut FacettMorphedVertex,
+    stride: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> FacettStatus {
+    guard(|| unsafe {
+        let sheet = match sheet {
+            FACETT_SHEET_GROUND => Sheet::Ground,
+            FACETT_SHEET_WATER => Sheet::Water,
+            other => return Err(Failure::invalid("sheet", other, "FACETT_SHEET_GROUND or FACETT_SHEET_WATER")),
+        };
+        let (weights, out) = (read_weights(weights)?, Structs::new("vertices", vertices, stride, capacity)?);
+        let request = Request(streamer, patch_id, sheet);
+        let (streamer, mesh, anchor) = request.mesh_and_anchor()?;
+        let frame = streamer.frame();
+        let origin = if origin.is_null() { frame.selection.origin } else { read_position("origin", origin)? };
+        let morphed = mesh.morphed(sheet, anchor, origin, weights, frame.world.palette());
+        out.fill(morphed.map(FacettMorphedVertex::from), count)
     })
 }
 

@@ -4,6 +4,7 @@ use crate::file_system::{FacettFileSystem, read_file_system};
 use crate::growable::{self, Growable};
 use crate::pointer::{flag, read_optional_text};
 use crate::status::{FacettStatus, Outcome, guard};
+use crate::world::height_source::{FacettHeightSource, add_height_sources};
 use facett::Opener;
 use facett::files::Files;
 use facett::raster::RasterOptions;
@@ -49,6 +50,10 @@ pub struct FacettOpenOptions {
     pub cache_folder: *const c_char,
     /// Serves every file of the world in place of the disk.
     pub files: *const FacettFileSystem,
+    /// Heights of your own, which `source` or a world file's `file` names as "host://NAME".
+    pub height_sources: *const FacettHeightSource,
+    /// At most 256.
+    pub height_source_count: usize,
 }
 
 unsafe impl Growable for FacettOpenOptions {
@@ -78,6 +83,7 @@ pub(crate) unsafe fn read_opener(options: *const FacettOpenOptions) -> Outcome<O
             cache_folder: read_optional_text("cache_folder", options.cache_folder)?.map(Into::into),
             system: read_file_system(options.files)?,
         };
+        let files = add_height_sources(files, options.height_sources, options.height_source_count)?;
         Ok(Opener { seed: flag("has_seed", options.has_seed)?.then_some(options.seed), raster, files })
     }
 }

@@ -76,6 +76,7 @@ pub(crate) fn c_string(text: &str) -> CString {
 pub(crate) fn guard(body: impl FnOnce() -> Outcome) -> FacettStatus {
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic).into()));
     let Err(Failure { status, message }) = outcome else { return FACETT_OK };
+    log::debug!("a call failed: {message}");
     let message = c_string(&message[..message.floor_char_boundary(MESSAGE_BYTES - 1)]);
     let mut bytes = [0; MESSAGE_BYTES];
     bytes[..message.count_bytes()].copy_from_slice(message.as_bytes());

@@ -6,6 +6,7 @@ mod preparation;
 mod producers;
 mod selector;
 mod source;
+mod text;
 
 pub use archives::TileSource;
 pub use pause::Pause;

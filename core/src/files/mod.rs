@@ -1,5 +1,9 @@
 //! Where bytes come from: the disk, or a host's packs and network.
 
+mod heights;
+
+pub use heights::{HeightSource, HeightWindow};
+
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,6 +42,11 @@ pub trait FileSystem: Send + Sync {
 
     /// Where the file is on the disk, if it is an ordinary one.
     fn on_disk(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The heights that stand in for a file. [`Files::with_heights`] adds some to any file system.
+    fn heights(&self, _path: &Path) -> Option<Arc<dyn HeightSource>> {
         None
     }
 }

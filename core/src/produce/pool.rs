@@ -42,7 +42,9 @@ impl Pool {
             })?);
             Ok(())
         });
+        // Without a handler, a panic that a job failed to catch would abort the host.
         let pool = builder
+            .panic_handler(|panic| log::error!("{}", Error::from_panic(&*panic)))
             .build()
             .map_err(|cause| Error::Internal(format!("cannot start {threads} worker threads: {cause}")))?;
         Ok(Self { pool, _threads: handles })

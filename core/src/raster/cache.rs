@@ -3,6 +3,7 @@
 //! Each layer has its own queue, and the layer that holds the most bytes gives way. So the flood of
 //! fine blocks that one coarse block is made from evicts only its own kind.
 
+use super::Limits;
 use super::grid::Grid;
 use crate::{Cancel, Result};
 use lru::LruCache;
@@ -14,13 +15,39 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-const BUDGET_BYTES: usize = 192 << 20;
-/// Open members keep this much whatever else is wanted, since each is read for many blocks.
-pub(super) const MEMBERS_BYTES: usize = 128 << 20;
 /// Each has a file handle or two.
 const MAX_OPEN_MEMBERS: usize = 64;
 /// How often a thread that waits for another's block looks at its own cancel flag.
 pub(super) const CANCEL_POLL: Duration = Duration::from_millis(2);
+
+static IN_USE: Mutex<Weak<Shared>> = Mutex::new(Weak::new());
+
+fn in_use() -> MutexGuard<'static, Weak<Shared>> {
+    IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn budget_bytes() -> usize {
+    Limits::current().block_cache_bytes.try_into().unwrap_or(usize::MAX)
+}
+
+/// Open members keep this much whatever else is wanted, since each is read for many blocks.
+pub(super) fn members_bytes() -> usize {
+    budget_bytes() / 3 * 2
+}
+
+/// What the block cache holds now, which [`Limits`] bounds.
+pub fn block_cache_bytes() -> u64 {
+    let shared = in_use().upgrade();
+    shared.map_or(0, |shared| shared.lock().bytes as u64)
+}
+
+pub(super) fn follow_limit() {
+    let Some(shared) = in_use().upgrade() else { return };
+    let mut state = shared.lock();
+    state.budget_bytes = budget_bytes();
+    let _evicted = state.make_room(Layer::Members, 0);
+    drop(state);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Layer {
@@ -64,6 +91,7 @@ struct State {
     queues: BTreeMap<Layer, Queue>,
     building: FxHashSet<(Layer, Place)>,
     bytes: usize,
+    budget_bytes: usize,
 }
 
 impl State {
@@ -78,15 +106,20 @@ impl State {
     }
 
     /// Returns what gave way, to be dropped outside the lock: closing a file may wait.
-    fn insert(&mut self, layer: Layer, place: Place, entry: Entry, budget: usize) -> Vec<Entry> {
+    fn make_room(&mut self, layer: Layer, bytes: usize) -> Vec<Entry> {
         let mut evicted = Vec::new();
-        while let Some(victim) = self.layer_to_give_way(layer, entry.bytes, budget)
+        while let Some(victim) = self.layer_to_give_way(layer, bytes)
             && let Some((_, oldest)) = self.queue(victim).entries.pop_lru()
         {
             self.queue(victim).bytes -= oldest.bytes;
             self.bytes -= oldest.bytes;
             evicted.push(oldest);
         }
+        evicted
+    }
+
+    fn insert(&mut self, layer: Layer, place: Place, entry: Entry) -> Vec<Entry> {
+        let evicted = self.make_room(layer, entry.bytes);
         self.bytes += entry.bytes;
         let queue = self.queue(layer);
         queue.bytes += entry.bytes;
@@ -95,9 +128,10 @@ impl State {
     }
 
     /// `None` once there is room for `bytes` more in `layer`.
-    fn layer_to_give_way(&mut self, layer: Layer, bytes: usize, budget: usize) -> Option<Layer> {
+    fn layer_to_give_way(&mut self, layer: Layer, bytes: usize) -> Option<Layer> {
+        let (budget, members_bytes) = (self.budget_bytes, members_bytes());
         let own = self.queue(layer);
-        if layer == Layer::Members && (own.entries.len() >= MAX_OPEN_MEMBERS || own.bytes + bytes > MEMBERS_BYTES) {
+        if layer == Layer::Members && (own.entries.len() >= MAX_OPEN_MEMBERS || own.bytes + bytes > members_bytes) {
             return Some(layer);
         }
         let blocks = self.queues.iter().filter(|(layer, _)| **layer != Layer::Members && self.bytes + bytes > budget);
@@ -120,7 +154,6 @@ impl State {
 }
 
 struct Shared {
-    budget_bytes: usize,
     state: Mutex<State>,
     build_ended: Condvar,
     owners: AtomicU64,
@@ -128,7 +161,8 @@ struct Shared {
 
 impl Shared {
     fn new(budget_bytes: usize) -> Self {
-        Self { budget_bytes, state: Mutex::default(), build_ended: Condvar::new(), owners: AtomicU64::new(0) }
+        let state = Mutex::new(State { budget_bytes, ..State::default() });
+        Self { state, build_ended: Condvar::new(), owners: AtomicU64::new(0) }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -144,9 +178,8 @@ pub(super) struct BlockCache {
 
 impl BlockCache {
     pub fn new() -> Self {
-        static IN_USE: Mutex<Weak<Shared>> = Mutex::new(Weak::new());
-        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-        let shared = in_use.upgrade().unwrap_or_else(|| Arc::new(Shared::new(BUDGET_BYTES)));
+        let mut in_use = in_use();
+        let shared = in_use.upgrade().unwrap_or_else(|| Arc::new(Shared::new(budget_bytes())));
         *in_use = Arc::downgrade(&shared);
         Self::within(shared)
     }
@@ -193,7 +226,7 @@ impl BlockCache {
         let _claim = Claim { shared, key: (layer, place) };
         let (value, bytes) = make()?;
         let value = Arc::new(value);
-        let _evicted = shared.lock().insert(layer, place, Entry { value: value.clone(), bytes }, shared.budget_bytes);
+        let _evicted = shared.lock().insert(layer, place, Entry { value: value.clone(), bytes });
         Ok(value)
     }
 }

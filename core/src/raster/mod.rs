@@ -16,7 +16,9 @@ mod georeference;
 #[cfg(feature = "geotiff")]
 mod geotiff;
 mod grid;
+mod host;
 mod level;
+mod limits;
 mod locate;
 mod mosaic;
 mod options;
@@ -31,7 +33,9 @@ mod surface;
 pub mod weights;
 mod workers;
 
+pub use cache::block_cache_bytes;
 pub use colour::{pack_rgb, unpack_rgb};
+pub use limits::Limits;
 pub use options::{ByteOrder, Content, Encoding, RasterOptions, SampleType};
 pub use stamp::FileStamp;
 pub use statistics::Statistics;
@@ -92,6 +96,11 @@ impl Raster {
     pub fn open_all(files: &Files, path: &Path, options: &RasterOptions, content: Content) -> Result<Vec<Self>> {
         options.check()?;
         let request = Request { files, path, options, content };
+        if let Some(source) = files.system.heights(path) {
+            // The source reads its version first. If that changes before the stamp is taken, no read succeeds.
+            let source = host::HostHeights::open(path, source, options, content)?;
+            return Ok(vec![Self::of_source(request, FileStamp::of_file(files, path, &[]), Box::new(source))?]);
+        }
         if !files.system.is_folder(path) {
             return Ok(vec![Self::open_file(request)?]);
         }

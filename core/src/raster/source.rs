@@ -5,6 +5,9 @@ use super::grid::{Grid, Window};
 use crate::Result;
 use std::fmt::Debug;
 
+/// Larger values are fill, such as the lowest float, whether or not the file declares them.
+pub(super) const MAX_HEIGHT_M: f64 = 1e15;
+
 /// The first band of a file. Image 0 is the full resolution; the others are its overviews.
 pub(super) trait Source: Debug + Send + Sync {
     fn header(&self) -> &Header;

@@ -1,9 +1,8 @@
 //! Spreads work that the caller waits for over the cores.
 
+use super::Limits;
 use crate::Result;
 use std::sync::{Mutex, PoisonError};
-
-const MAX_THREADS: usize = 16;
 
 /// Calls `work` for every item, and stops at the first failure in the items' order.
 ///
@@ -49,6 +48,7 @@ pub(super) fn for_each<T>(
 pub(super) fn threads() -> usize {
     match rayon::current_thread_index() {
         Some(_) => rayon::current_num_threads(),
-        None => std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
+        None => std::thread::available_parallelism()
+            .map_or(1, |cores| cores.get().min(Limits::current().query_threads as usize)),
     }
 }

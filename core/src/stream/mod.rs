@@ -244,6 +244,7 @@ impl Streamer {
         stats.producer = self.producer.maker(&self.frame.world).name();
         stats.archive = self.producer.archive_counts();
         self.frame.warning = self.producer.take_warning();
+        self.frame.warning.iter().for_each(|warning| log::warn!("{warning}"));
         if stats.starved == 0 {
             self.frame.error = None;
         }
@@ -289,6 +290,9 @@ impl Streamer {
     fn admit(&mut self) {
         let (age, state) = (self.arrival_age(), &mut self.state);
         if let Some(failure) = state.fetcher.collect(state.clock_s) {
+            if self.frame.error.as_ref() != Some(&failure) {
+                log::error!("a tile cannot be made: {failure}");
+            }
             self.frame.error = Some(failure);
         }
         for (tile, promised_until_s) in state.fetcher.take_made(self.options.uploads_per_frame as usize) {

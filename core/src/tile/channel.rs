@@ -79,8 +79,8 @@ impl Channel {
 
     /// What a tile that lacks the channel gives for it.
     pub(super) fn zeros(self, grid: Grid) -> &'static [u8] {
-        // Pages that are never written take no memory. The size is that of the largest grid's colour.
-        static ZEROS: std::sync::LazyLock<Vec<u32>> = std::sync::LazyLock::new(|| vec![0; 257 * 257]);
+        // The size is that of the largest grid's colour.
+        static ZEROS: [u32; 257 * 257] = [0; _];
         &bytemuck::cast_slice(&ZEROS)[..self.bytes(grid)]
     }
 }

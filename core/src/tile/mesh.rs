@@ -5,10 +5,15 @@
 
 use super::Tile;
 use crate::geo::{Foot, Grid, Shape, TileId};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
+use half::f16;
+use half::slice::HalfFloatSliceExt;
 
 /// A corner weight that shows a patch's own vertices in full.
 pub const FULL_WEIGHT: u16 = 1 << 14;
+
+/// Vertices along a side of the largest patch.
+const MAX_SIDE: usize = 33;
 
 /// How much of its own position vertex `(i, j)` of a patch shows. Corner weights go by quadrant
 /// number. The sum is in integers, so that neighbours agree exactly along an edge.
@@ -37,10 +42,13 @@ pub fn patch_indices(grid: Grid) -> Vec<u16> {
     corners.flat_map(|k| [k, k + 1, k + side + 1, k, k + side + 1, k + side]).collect()
 }
 
+/// For a positive, normal number.
+#[inline]
 fn power_of_two_above(value: f64) -> f64 {
-    libm::scalbn(1.0, libm::ilogb(value) + 1)
+    2.0 * f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
 }
 
+#[inline]
 fn snap(position: DVec3, step: f64) -> DVec3 {
     // Adding this pushes the bits below `step` off the end of an f64.
     let rounder = step * (3u64 << 51) as f64;
@@ -127,10 +135,16 @@ pub struct PatchMesh<'a> {
     pub quadrant: usize,
 }
 
-/// A vertex of a tile, and its foot.
-type Corner<'a> = (&'a Tile, [usize; 2], Foot);
+/// A vertex of one tile, as a buffer has it.
+#[derive(Clone, Copy)]
+struct Corner {
+    position: DVec3,
+    /// The normal, and the water's depth.
+    shading: [f32; 4],
+    cover: [u8; 4],
+}
 
-impl<'a> PatchMesh<'a> {
+impl PatchMesh<'_> {
     pub fn vertex_count(grid: Grid) -> usize {
         (grid.patch_cells() + 1).pow(2)
     }
@@ -158,61 +172,88 @@ impl<'a> PatchMesh<'a> {
 
     /// A function from a place in the patch to the ground's exact position and its exact morph target.
     pub fn exact(&self) -> impl Fn([usize; 2]) -> [DVec3; 2] {
-        let corners = self.corners();
-        move |cell| {
-            let [own, low, high] = corners(cell).map(|(tile, vertex, foot)| foot.raised(tile.height_m(vertex).into()));
-            [own, (low + high) * 0.5]
+        let (feet, side) = (self.feet(), self.tile.grid.patch_cells() + 1);
+        let (first_source, spread) = self.source_grid();
+        move |cell @ [i, j]| {
+            let [low, high] = self.sources(cell).map(|source| {
+                let [i, j] = [0, 1].map(|axis| (source[axis] - first_source[axis]) * spread);
+                feet[j * side + i].raised(self.parent.height_m(source).into())
+            });
+            [feet[j * side + i].raised(self.tile.height_m(self.tile_vertex(cell)).into()), (low + high) * 0.5]
         }
     }
 
     /// Fills `out`, which has `vertex_count` entries.
     pub fn write_vertices(&self, sheet: Sheet, anchor: DVec3, out: &mut [Vertex]) {
-        // An f32 holds 2^24 steps, so a cliff may stand 64 tile sizes from the anchor.
-        let [own_m, parent_m] = [self.tile, self.parent].map(|tile| self.shape.cell_m(tile.id.level, 1 << 18));
-        let describe = |(tile, vertex, foot): Corner, finest_m: f64| {
-            let position = snap(foot.raised(sheet.height_m(tile, vertex)), sheet.step_m(tile, vertex, finest_m));
-            let (normal, depth_m, cover) = tile.shading(vertex);
-            (position, if sheet == Sheet::Ground { normal } else { foot.up.as_vec3() }, depth_m, cover)
-        };
-        let corners = self.corners();
-        for (vertex, cell) in out.iter_mut().zip(self.cells()) {
-            let [own, low, high] = corners(cell);
-            let (position, normal, depth_m, cover) = describe(own, own_m);
-            let (a, b) = (describe(low, parent_m), describe(high, parent_m));
-            *vertex = Vertex {
-                position: (position - anchor).as_vec3().into(),
-                target_position: ((a.0 + b.0) * 0.5 - anchor).as_vec3().into(),
-                normal: normal.into(),
-                target_normal: ((a.1 + b.1) * 0.5).into(),
-                depth_m,
-                target_depth_m: (a.2 + b.2) * 0.5,
-                cover,
-                target_cover: std::array::from_fn(|k| a.3[k].midpoint(b.3[k])),
-                cell: cell.map(|index| index as u16),
-            };
-        }
+        out.iter_mut().zip(self.vertices(sheet, anchor)).for_each(|(out, vertex)| *out = vertex);
     }
 
-    /// A function from a place in the patch to its own vertex and its two sources.
-    fn corners(&self) -> impl Fn([usize; 2]) -> [Corner<'a>; 3] {
-        let (id, grid) = (self.tile.id, self.tile.grid);
-        let first = self.tile_vertex([0, 0]);
-        let unwarped: Vec<DVec3> = (0..=grid.patch_cells())
-            .map(|k| id.lattice_point(first[0] + k, first[1] + k, grid.tile_cells()))
-            .map(|point| DVec3::from_array([0, 1, 2].map(|axis| self.shape.unwarp(axis, point[axis]))))
-            .collect();
-        let v = id.axes()[1];
-        let foot = move |[i, j]: [usize; 2]| {
-            let mut point = unwarped[i];
-            point[v] = unwarped[j][v];
-            self.shape.foot_of_unwarped(point)
-        };
-        let (first_source, spread) = (self.sources([0, 0])[0], if id.level == 0 { 1 } else { 2 });
-        move |cell| {
-            let [low, high] = self.sources(cell).map(|source| {
-                (self.parent, source, foot([0, 1].map(|axis| (source[axis] - first_source[axis]) * spread)))
-            });
-            [(self.tile, self.tile_vertex(cell), foot(cell)), low, high]
+    /// The buffer of one sheet, in the order of `cells`.
+    #[inline]
+    pub fn vertices(&self, sheet: Sheet, anchor: DVec3) -> impl ExactSizeIterator<Item = Vertex> {
+        let (feet, cells, is_mirrored) = (self.feet(), self.tile.grid.patch_cells(), self.tile.id.is_mirrored());
+        let (first_source, spread) = self.source_grid();
+        let own = self.corners(sheet, self.tile, self.tile_vertex([0, 0]), 1, &feet);
+        let sources = self.corners(sheet, self.parent, first_source, spread, &feet);
+        let (source_side, mut column, mut row) = (cells / spread + 1, 0, 0);
+        (0..own.len()).map(move |_| {
+            let cell @ [i, j] = if is_mirrored { [row, column] } else { [column, row] };
+            (column, row) = if column == cells { (0, row + 1) } else { (column + 1, row) };
+            let source = |[i, j]: [usize; 2]| &sources[(j - first_source[1]) * source_side + i - first_source[0]];
+            let [low, high] = self.sources(cell);
+            let (own, low, high) = (&own[j * (cells + 1) + i], source(low), source(high));
+            let target = (Vec4::from(low.shading) + Vec4::from(high.shading)) * 0.5;
+            let (a, b) = (u32::from_ne_bytes(low.cover), u32::from_ne_bytes(high.cover));
+            Vertex {
+                position: (own.position - anchor).as_vec3().into(),
+                target_position: ((low.position + high.position) * 0.5 - anchor).as_vec3().into(),
+                normal: [own.shading[0], own.shading[1], own.shading[2]],
+                target_normal: target.truncate().into(),
+                depth_m: own.shading[3],
+                target_depth_m: target.w,
+                cover: own.cover,
+                // The mean of each byte, rounded down.
+                target_cover: ((a & b) + (((a ^ b) & 0xfefe_fefe) >> 1)).to_ne_bytes(),
+                cell: [i as u16, j as u16],
+            }
+        })
+    }
+
+    /// The vertex of `parent` under the patch's first, and how many of the patch's cells one of its own spans.
+    fn source_grid(&self) -> ([usize; 2], usize) {
+        (self.sources([0, 0])[0], if self.tile.id.level == 0 { 1 } else { 2 })
+    }
+
+    /// Under each place in the patch, in rows along u.
+    pub(super) fn feet(&self) -> Vec<Foot> {
+        super::feet_from(
+            self.shape,
+            self.tile.id,
+            self.tile.grid.tile_cells(),
+            self.tile_vertex([0, 0]),
+            self.tile.grid.patch_cells(),
+        )
+    }
+
+    /// The vertices of `tile` from `first` on, which stand on every `spread`th of the patch's feet.
+    fn corners(&self, sheet: Sheet, tile: &Tile, first: [usize; 2], spread: usize, feet: &[Foot]) -> Vec<Corner> {
+        // An f32 holds 2^24 steps, so a cliff may stand 64 tile sizes from the anchor.
+        let finest_m = self.shape.cell_m(tile.id.level, 1 << 18);
+        let side = tile.grid.patch_cells() / spread + 1;
+        let mut corners = Vec::with_capacity(side * side);
+        let (mut texels, mut shadings) = ([[f16::ZERO; 4]; MAX_SIDE], [[0.0; 4]; MAX_SIDE]);
+        for (j, feet) in (first[1]..).zip(feet.chunks(tile.grid.patch_cells() + 1).step_by(spread)) {
+            (first[0]..).zip(&mut texels[..side]).for_each(|(i, texel)| *texel = tile.shading([i, j]).0);
+            texels[..side].as_flattened().convert_to_f32_slice(shadings[..side].as_flattened_mut());
+            corners.extend(shadings[..side].iter().enumerate().map(|(k, &shading)| {
+                let (vertex, foot) = ([first[0] + k, j], &feet[k * spread]);
+                Corner {
+                    position: snap(foot.raised(sheet.height_m(tile, vertex)), sheet.step_m(tile, vertex, finest_m)),
+                    shading: if sheet == Sheet::Ground { shading } else { foot.up.as_vec3().extend(shading[3]).into() },
+                    cover: tile.shading(vertex).1,
+                }
+            }));
         }
+        corners
     }
 }

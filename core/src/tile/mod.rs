@@ -8,6 +8,7 @@ mod channel;
 mod colour;
 mod encoding;
 mod mesh;
+mod morphed;
 mod summary;
 
 pub use anchored::LatticeAnchor;
@@ -15,6 +16,7 @@ pub use channel::{Channel, ChannelFormat};
 pub use mesh::{
     FULL_WEIGHT, PatchMesh, Sheet, Vertex, morph_sources, morph_weight, patch_indices, snap_origin, tile_anchor,
 };
+pub use morphed::MorphedVertex;
 pub use summary::{DETAIL_FLOOR_M, Summary};
 
 use crate::field::{Band, NO_WATER_M, Samples};
@@ -22,7 +24,7 @@ use crate::geo::{BATCH, Foot, Grid, Shape, TileId};
 use crate::world::World;
 use crate::{Cancel, Result};
 use colour::Colour;
-use glam::{DVec3, Vec3};
+use glam::{BVec3, DVec3};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
@@ -110,13 +112,24 @@ fn at_vertices(samples: &[f32], side: usize) -> Vec<f32> {
 
 /// The corners of `cells` by `cells` cells over a tile, row by row.
 fn feet(shape: &Shape, id: TileId, cells: usize) -> Vec<Foot> {
-    let unwarped = |k: usize| [0, 1, 2].map(|axis| shape.unwarp(axis, id.lattice_point(k, k, cells)[axis]));
-    let (diagonal, v): (Vec<[f64; 3]>, _) = ((0..=cells).map(unwarped).collect(), id.axes()[1]);
-    let foot = |mut point: [f64; 3], row: &[f64; 3]| {
-        point[v] = row[v];
-        shape.foot_of_unwarped(DVec3::from(point))
-    };
-    diagonal.iter().flat_map(|row| diagonal.iter().map(move |&column| foot(column, row))).collect()
+    feet_from(shape, id, cells, [0, 0], cells)
+}
+
+/// Those of `feet` that span `span` cells each way from `first`.
+fn feet_from(shape: &Shape, id: TileId, cells: usize, first: [usize; 2], span: usize) -> Vec<Foot> {
+    let [u, v, normal] = id.axes();
+    let along = |axis: usize, k: usize| shape.unwarp(axis, id.lattice_point(first[0] + k, first[1] + k, cells)[axis]);
+    let mut point = DVec3::splat(along(normal, 0));
+    let columns = (0..=span).map(|k| {
+        point[u] = along(u, k);
+        point
+    });
+    let (columns, is_v): (Vec<DVec3>, _) = (columns.collect(), BVec3::new(v == 0, v == 1, v == 2));
+    let mut feet = Vec::with_capacity(columns.len().pow(2));
+    for row in (0..=span).map(|k| DVec3::splat(along(v, k))) {
+        feet.extend(columns.iter().map(|&column| shape.foot_of_unwarped(DVec3::select(is_v, row, column))));
+    }
+    feet
 }
 
 fn holes_m(world: &World, grid: Grid, id: TileId) -> Vec<f32> {
@@ -242,11 +255,10 @@ impl Tile {
         self.water_m[j * Channel::Water.side(self.grid) + i]
     }
 
-    /// The normal, the water's depth and the cover at a mesh vertex.
+    /// The texels of the normal and cover channels at a mesh vertex.
     #[inline]
-    fn shading(&self, [i, j]: [usize; 2]) -> (Vec3, f32, [u8; 4]) {
+    fn shading(&self, [i, j]: [usize; 2]) -> ([f16; 4], [u8; 4]) {
         let index = 2 * (j * Channel::Normal.side(self.grid) + i);
-        let [x, y, z, depth_m] = self.normals[index].map(f16::to_f32_const);
-        (Vec3::new(x, y, z), depth_m, self.cover[index])
+        (self.normals[index], self.cover[index])
     }
 }

@@ -117,6 +117,12 @@ impl Description {
         struct Header {
             format: Option<i64>,
         }
+        if text.len() as u64 > MAX_FILE_MIB << 20 {
+            return Err(Error::malformed(
+                path,
+                format!("larger than the limit of {MAX_FILE_MIB} MiB for a world file"),
+            ));
+        }
         // TOML forbids the lone CR that some editors end lines with.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let located = |error| Error::malformed(path, explain(&text, &error));

@@ -111,6 +111,8 @@ impl World {
             palette,
             floor_m,
         }));
+        let notices = world.notice().into_iter().chain(world.rasters().flat_map(Raster::placement_notices));
+        notices.for_each(|notice| log::warn!("{notice}"));
         match &world.description().stamps {
             Some(path) => world.with_stamp_file(&world.description().files, path),
             None => Ok(world),

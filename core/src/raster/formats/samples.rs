@@ -1,10 +1,7 @@
 //! Turns stored numbers into heights.
 
-use crate::raster::source::Scaling;
+use crate::raster::source::{MAX_HEIGHT_M, Scaling};
 use half::f16;
-
-/// Larger values are fill, such as the lowest float, whether or not the file declares them.
-const MAX_HEIGHT_M: f64 = 1e15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::raster) enum Number {

@@ -2,7 +2,7 @@
 
 use super::folder::Member;
 use crate::files::Files;
-use crate::raster::cache::{BlockCache, Layer, MEMBERS_BYTES};
+use crate::raster::cache::{BlockCache, Layer, members_bytes};
 use crate::raster::grid::{Grid, Window};
 use crate::raster::pyramid::Request;
 use crate::raster::source::{Scaling, Source};
@@ -28,7 +28,7 @@ impl Reader {
     pub fn max_readers(&self) -> usize {
         let total: u64 = self.members.iter().map(|member| member.held_bytes as u64).sum();
         let mean = (total / self.members.len() as u64) as usize;
-        if total <= MEMBERS_BYTES as u64 { usize::MAX } else { (MEMBERS_BYTES / (2 * mean).max(1)).max(1) }
+        if total <= members_bytes() as u64 { usize::MAX } else { (members_bytes() / (2 * mean).max(1)).max(1) }
     }
 
     pub fn open(&self, id: usize) -> Result<Arc<Box<dyn Source>>> {
@@ -39,7 +39,7 @@ impl Reader {
                 return Err(stamp::changed(path));
             }
             // One with huge chunks must still leave room for the blocks that it is being read for.
-            let bytes = source.held_bytes().min(MEMBERS_BYTES);
+            let bytes = source.held_bytes().min(members_bytes());
             Ok((source, bytes))
         })
     }

@@ -1,9 +1,12 @@
 //! Opening and freeing worlds.
 
+mod air;
+pub(crate) mod height_source;
+
 use crate::brush::FacettBrush;
 use crate::context::FacettContext;
 use crate::open_options::{FacettOpenOptions, read_opener};
-use crate::pointer::{borrow, free, hand_over, read_text};
+use crate::pointer::{borrow, free, hand_over, read_optional_text, read_text};
 use crate::select::Selectors;
 use crate::status::{FacettStatus, guard};
 use crate::world_info::OwnedWorldInfo;
@@ -35,7 +38,8 @@ impl FacettWorld {
 }
 
 /// `source` is a preset such as "earthlike" or "moonlike", the path of a .facett world file, or the
-/// path of an elevation file or a folder of them. `options` may be NULL.
+/// path of an elevation file or a folder of them, or "host://NAME" for a FacettHeightSource. It reads
+/// files' headers on this thread. `options` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_world_open(
     context: *const FacettContext,
@@ -48,6 +52,32 @@ pub unsafe extern "C" fn facett_world_open(
         let source = read_text("source", source)?;
         let opener = read_opener(options)?;
         hand_over("world", world, || Ok(FacettWorld::new(context, opener.open(source, |_| {})?)))
+    })
+}
+
+/// Opens the text of a world file, which is TOML. It can set the shape, facts, layers, sea, and a stack of
+/// elevation files, height sources and pictures:
+///
+///     format = 1
+///     preset = "earthlike"
+///     [facts]
+///     water = 0.4
+///
+/// `path` names the text in errors, and the files that it names lie beside `path`. `path` and `options` may
+/// be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_world_parse(
+    context: *const FacettContext,
+    text: *const c_char,
+    path: *const c_char,
+    options: *const FacettOpenOptions,
+    world: *mut *mut FacettWorld,
+) -> FacettStatus {
+    guard(|| unsafe {
+        let context = &borrow("context", context)?.0;
+        let (text, path) = (read_text("text", text)?, read_optional_text("path", path)?.unwrap_or("the world's text"));
+        let opener = read_opener(options)?;
+        hand_over("world", world, || Ok(FacettWorld::new(context, opener.parse(text, path)?)))
     })
 }
 

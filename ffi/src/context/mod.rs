@@ -1,5 +1,8 @@
 //! The workers that worlds and streamers share.
 
+mod limits;
+mod logging;
+
 use crate::growable::{self, Growable};
 use crate::pointer::{free, hand_over};
 use crate::status::{FacettStatus, guard};
