@@ -1,7 +1,8 @@
-//! Turns a WORLD string into a world: a preset's name, a world file or an elevation file.
+//! Turns a WORLD string into a world: a preset's name, a body's address, a world file or an elevation file.
 
 use crate::files::Files;
 use crate::raster::RasterOptions;
+use crate::universe::{Address, System};
 use crate::world::{Description, Preset, World};
 use crate::{Error, Result};
 use std::path::Path;
@@ -54,16 +55,32 @@ impl Opener {
 
     /// What a source says, with no elevation file opened.
     pub fn describe(&self, path: &Path) -> Result<Description> {
-        let is_missing = || !self.files.system.is_folder(path) && self.files.open(path).is_err();
-        let mut description = match path.to_str().and_then(Preset::named) {
-            Some(preset) => Description::of_preset(preset),
-            None if is_world_file(path) => Description::read_from(&self.files, path)?,
-            None if path.extension().is_none() && is_missing() => {
-                let expected = format!("a preset ({}), a .facett world file or an elevation file", Preset::names());
+        // A host's own scheme gets its own file error.
+        let is_missing = || {
+            !self.files.system.is_folder(path)
+                && self.files.open(path).is_err()
+                && !path.to_string_lossy().contains("://")
+        };
+        let text = path.to_str().unwrap_or_default();
+        let description = match (Preset::named(text), Address::is_meant_by(text).then(|| text.parse::<Address>())) {
+            (Some(preset), _) => Description::of_preset(preset),
+            (_, Some(Ok(address))) => System::at(address)?.body(address)?.description()?,
+            (_, Some(Err(malformed))) if is_missing() => return Err(malformed),
+            _ if is_world_file(path) => Description::read_from(&self.files, path)?,
+            _ if path.extension().is_none() && is_missing() => {
+                let expected = format!(
+                    "a preset ({}), a body's address (such as g42:home:3), a .facett world file or an elevation file",
+                    Preset::names()
+                );
                 return Err(Error::invalid("the world", format!("\"{}\"", path.display()), expected));
             }
-            None => Description::of_elevation_file(path),
+            _ => Description::of_elevation_file(path),
         };
+        self.overridden(description)
+    }
+
+    /// Puts this opener's settings in the place of a description's own.
+    pub(super) fn overridden(&self, mut description: Description) -> Result<Description> {
         description.files = self.files.clone();
         description.seed = self.seed.or(description.seed);
         let settings = "a height range, spacing or other setting of a file";

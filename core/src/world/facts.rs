@@ -51,7 +51,7 @@ impl Facts {
     }
 
     /// `relief` multiplies the heights. `is_measured` says that a file has set the scale already.
-    pub(super) fn recipe(&self, shape: &Shape, relief: f64, sea_level_m: Option<f32>, is_measured: bool) -> Recipe {
+    pub(crate) fn recipe(&self, shape: &Shape, relief: f64, sea_level_m: Option<f32>, is_measured: bool) -> Recipe {
         let (is_wet, is_icy, lightness) = (self.has_seas(), self.is_icy(), EARTH_GRAVITY / self.gravity_m_s2);
         // Rock bears taller relief where it weighs less, ice far less, and no body more than it has room for.
         let bearable_m = 2000.0 * lightness.sqrt() * if is_icy { 0.16 } else { 1.0 };

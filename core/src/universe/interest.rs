@@ -1,0 +1,101 @@
+//! Which systems are in memory: those near the player, and those that hold a host's entities.
+
+use super::address::Address;
+use super::galaxy::Galaxy;
+use super::position::Position;
+use super::system::System;
+use crate::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub const DEFAULT_INTEREST_LY: f64 = 6.0;
+/// In radii. The gap keeps a player who hovers at the edge from loading anything twice.
+const UNLOAD_BEYOND: f64 = 1.25;
+
+pub struct Interest {
+    galaxy: Galaxy,
+    systems: BTreeMap<Address, Arc<System>>,
+    /// The star of each entity.
+    entities: BTreeMap<u64, Address>,
+    /// Loaded by `hold`, and not yet reported.
+    unreported: Vec<Address>,
+}
+
+/// The addresses of stars.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct InterestChanges {
+    /// Since the last update: by `hold`, and then nearest first.
+    pub loaded: Vec<Address>,
+    pub unloaded: Vec<Address>,
+    /// Far enough to unload, and kept for the entities in them.
+    pub held: Vec<Address>,
+}
+
+impl Interest {
+    pub fn new(galaxy: Galaxy) -> Self {
+        Self { galaxy, systems: BTreeMap::new(), entities: BTreeMap::new(), unreported: Vec::new() }
+    }
+
+    pub fn galaxy(&self) -> &Galaxy {
+        &self.galaxy
+    }
+
+    /// Loads the systems within a radius, and unloads those beyond 1.25 times it. On an error nothing changes.
+    pub fn update_interest(&mut self, position: Position, radius_ly: f64) -> Result<InterestChanges> {
+        let near = self.galaxy.stars_within(position, radius_ly)?;
+        let mut changes = InterestChanges { loaded: std::mem::take(&mut self.unreported), ..Default::default() };
+        let occupied: BTreeSet<Address> = self.entities.values().copied().collect();
+        self.systems.retain(|address, system| {
+            if system.star.position.distance_ly(position) <= UNLOAD_BEYOND * radius_ly {
+                return true;
+            }
+            let is_held = occupied.contains(address);
+            if is_held { &mut changes.held } else { &mut changes.unloaded }.push(*address);
+            is_held
+        });
+        // One that came and went between two updates was never the host's.
+        changes.loaded.retain(|address| {
+            let gone = changes.unloaded.binary_search(address);
+            gone.map(|index| changes.unloaded.remove(index)).is_err()
+        });
+        for star in near {
+            self.systems.entry(star.address).or_insert_with(|| {
+                changes.loaded.push(star.address);
+                System::of(star).into()
+            });
+        }
+        Ok(changes)
+    }
+
+    /// Those that are loaded, in the order of their addresses.
+    pub fn systems(&self) -> impl ExactSizeIterator<Item = &Arc<System>> {
+        self.systems.values()
+    }
+
+    /// The system of a star or of a body, if it is loaded.
+    pub fn system(&self, address: Address) -> Option<&Arc<System>> {
+        self.systems.get(&address.star())
+    }
+
+    /// Puts a host's entity in a system, and takes it out of any other. The system is loaded, and stays so.
+    pub fn hold(&mut self, entity: u64, address: Address) -> Result<()> {
+        if address.seed() != self.galaxy.seed() {
+            return Err(address.refusal(format!("in galaxy {}", self.galaxy.seed())));
+        }
+        let (star, loaded) = (address.star(), self.system(address).cloned());
+        let system = loaded.map_or_else(|| System::at(address).map(Arc::new), Ok)?;
+        if address != star {
+            system.index_of(address)?;
+        }
+        if self.systems.insert(star, system).is_none() {
+            self.unreported.push(star);
+        }
+        self.entities.insert(entity, star);
+        Ok(())
+    }
+
+    /// Lets the next update unload the entity's system. Returns whether the entity was in one.
+    pub fn release(&mut self, entity: u64) -> bool {
+        self.entities.remove(&entity).is_some()
+    }
+}
