@@ -14,6 +14,7 @@ mod residency;
 mod view;
 mod walk;
 
+pub(crate) use optics::shown_within_sizes;
 pub use options::SelectOptions;
 pub use patches::{Patch, Selection, SelectionStats};
 pub use residency::{Residency, Slot};

@@ -74,6 +74,31 @@ pub struct Optics {
     stretch: Option<Stretch>,
 }
 
+/// The focal length that detail in view is chosen for.
+fn sharp_px(view: &View, shape: &Shape) -> f64 {
+    let (radius_m, focal_px) = (shape.radius_m(), view.focal_px());
+    let tangent_m = (view.eye.length_squared() - radius_m * radius_m).max(0.0).sqrt();
+    let disc_px =
+        2.0 * focal_px * radius_m / if matches!(view.lens, Lens::Perspective { .. }) { tangent_m } else { 1.0 };
+    // Sharpening eases in, from a disc three times the picture's height to one that fits.
+    let whole = ((3.0 * view.viewport_px[1] / disc_px - 1.0) / 2.0).clamp(0.0, 1.0);
+    focal_px * (1.0 + whole * (DISC_SHARPENING - 1.0))
+}
+
+fn patch_px(options: &SelectOptions) -> f64 {
+    options.grid.patch_cells() as f64 * options.cell_px
+}
+
+/// In tile sizes past the slack.
+fn range(focal_px: f64, options: &SelectOptions) -> f64 {
+    (focal_px / patch_px(options) - SLACK_AT_CORNER).max(1.0)
+}
+
+/// A tile in a perspective view starts to show this many of its own sizes from the eye.
+pub(crate) fn shown_within_sizes(view: &View, shape: &Shape, options: &SelectOptions) -> f64 {
+    SLACK + range(sharp_px(view, shape), options)
+}
+
 impl Optics {
     /// `heights_m` are those of the roots.
     pub fn new(view: &View, shape: &Shape, heights_m: [f64; 2], options: &SelectOptions) -> Self {
@@ -89,14 +114,8 @@ impl Optics {
             }
         };
 
-        let (radius_m, focal_px) = (shape.radius_m(), view.focal_px());
-        let tangent_m = (view.eye.length_squared() - radius_m * radius_m).max(0.0).sqrt();
-        let disc_px = 2.0 * focal_px * radius_m / if is_perspective { tangent_m } else { 1.0 };
-        // Sharpening eases in, from a disc three times the picture's height to one that fits.
-        let whole = ((3.0 * view.viewport_px[1] / disc_px - 1.0) / 2.0).clamp(0.0, 1.0);
-        let sharp_px = focal_px * (1.0 + whole * (DISC_SHARPENING - 1.0));
-        let patch_px = options.grid.patch_cells() as f64 * options.cell_px;
-        let per_range = |focal_px: f64| 1.0 / (focal_px / patch_px - SLACK_AT_CORNER).max(1.0);
+        let (focal_px, sharp_px, patch_px) = (view.focal_px(), sharp_px(view, shape), patch_px(options));
+        let per_range = |focal_px: f64| 1.0 / range(focal_px, options);
         let wide_px = focal_px.min(view.viewport_px[1] / (2.0 * WIDE_HALF_HEIGHT));
 
         Self {

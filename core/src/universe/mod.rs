@@ -28,6 +28,7 @@ mod galaxy;
 mod interest;
 mod makeup;
 mod orbit;
+pub mod paint;
 mod position;
 mod random;
 mod sky;
