@@ -18,6 +18,7 @@ mod layer;
 mod nodes;
 mod noise;
 mod overlay;
+mod points;
 mod recipe;
 mod schedule;
 #[cfg(feature = "gpu")]
@@ -42,7 +43,7 @@ pub use lanes::SimdLevel;
 pub use layer::Layer;
 pub use recipe::Recipe;
 pub use weather::{Cover, NO_WATER_M, POLAR_CHILL, Weather};
-pub(crate) use {chart::Chart, chart::spread_over, warp::Warp};
+pub(crate) use {chart::Chart, chart::spread_over, points::Points, warp::Warp};
 #[cfg(feature = "gpu")]
 pub(crate) use {staging::Staged, sums::CARRIED, wgsl::Program};
 

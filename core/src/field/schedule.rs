@@ -5,6 +5,7 @@ use super::elevation::Reader;
 use super::landform::Plan;
 use super::lanes::{Lanes, Vectors};
 use super::nodes::{GridAxis, GridWalk, Run, around, lerp};
+use super::points::{Points, Unwarper};
 use super::stratum::Stratum;
 use super::sums::{CARRIED, Place, Sums};
 use super::water::{Drainage, Nearby, WATER_INPUTS, plain_inputs};
@@ -91,6 +92,56 @@ impl<'a> Schedule<'a> {
             self.run_fine(take);
         }
         Ok(())
+    }
+
+    /// `scattered` at lattice points of a tile, whose feet these are. A point on a line of nodes needs
+    /// only the nodes of that line.
+    pub fn points(
+        &mut self,
+        tile: TileId,
+        points: &[[i32; 2]],
+        feet: &[Foot],
+        unwarper: &mut Unwarper,
+        take: &mut dyn FnMut(Samples),
+    ) -> Result<()> {
+        let (mut nodes, mut blends) = (Points::with_capacity(2 * points.len()), Vec::new());
+        if let Some(span) = self.plan.node_span {
+            blends.extend(points.iter().map(|point| {
+                let [(u, past_u), (v, past_v)] = point.map(|at| (at & -span, at & (span - 1)));
+                let [next_u, next_v] = [u + past_u.signum() * span, v + past_v.signum() * span];
+                let around = [[u, v], [next_u, v], [u, next_v], [next_u, next_v]].map(|node| nodes.index_of(node));
+                (around, [past_u, past_v].map(|past| (f64::from(past) / f64::from(span)) as f32))
+            }));
+        }
+        let (carried, nearby) = (self.carried_at(&nodes.list, unwarper)?, self.waters_near(tile));
+        for (start, feet) in (0..).step_by(BATCH).zip(feet.chunks(BATCH)) {
+            self.cancel.check()?;
+            self.feet.fill(feet);
+            nearby.iter().for_each(|nearby| self.find_water(nearby, 0..feet.len()));
+            match blends.get(start..start + feet.len()) {
+                Some(blends) => dispatch!(self.field.simd.0, _ => blend_nodes(&carried, blends, &mut self.values)),
+                None => self.run_broad()?,
+            }
+            self.run_fine(take);
+        }
+        Ok(())
+    }
+
+    fn carried_at(&mut self, nodes: &[[i32; 2]], unwarper: &mut Unwarper) -> Result<Vec<[f32; CARRIED]>> {
+        let mut carried = Vec::with_capacity(nodes.len());
+        for nodes in nodes.chunks(BATCH) {
+            self.cancel.check()?;
+            self.feet.len = nodes.len();
+            for (i, &node) in nodes.iter().enumerate() {
+                let point = unwarper.unwarp(node);
+                (0..3).for_each(|axis| self.feet.point[axis][i] = point[axis]);
+            }
+            dispatch!(self.field.simd.0, _ => self.feet.wrap_onto(&self.field.shape));
+            self.run_broad()?;
+            carried
+                .extend((0..nodes.len().min(BATCH)).map(|i| std::array::from_fn(|quantity| self.values[quantity][i])));
+        }
+        Ok(carried)
     }
 
     pub fn grid(
@@ -298,6 +349,21 @@ fn blend_rows(node_rows: &[f32], side: usize, blends: &[(usize, f32)], runs: &[R
             for ((value, &low), &high) in values[*start..].iter_mut().zip(of_row(node)).zip(of_row(node + 1)) {
                 *value = lerp(low, high, share);
             }
+        }
+    }
+}
+
+/// Each blend is four nodes in quadrant order, and shares under 1 of the way along u and v.
+#[inline(always)]
+fn blend_nodes(carried: &[[f32; CARRIED]], blends: &[([u32; 4], [f32; 2])], values: &mut Values) {
+    for (i, &([a, b, c, d], [u, v])) in (0..BATCH).zip(blends) {
+        let (a, b, c, d) = (&carried[a as usize], &carried[b as usize], &carried[c as usize], &carried[d as usize]);
+        let mut blended = [0.0; CARRIED];
+        for k in 0..CARRIED {
+            blended[k] = lerp(lerp(a[k], b[k], u), lerp(c[k], d[k], u), v);
+        }
+        for (values, value) in values.iter_mut().zip(blended) {
+            values[i] = value;
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Snapshots that differ only by their stamps.
+//! Snapshots that differ only by their stamps and their removed objects.
 
 use super::{Snapshot, World};
 use crate::error::check_range;
 use crate::field::Band;
-use crate::field::stamps::{Changes, Road, Stamp, Stamps, check_width, read_stamps, subdivide};
+use crate::field::stamps::{Changes, Edits, Removed, Road, Stamp, Stamps, check_width, read_edits, subdivide};
 use crate::files::Files;
 use crate::geo::Foot;
 use crate::{Cancel, Error, Result};
@@ -16,12 +16,32 @@ impl World {
         self.field().stamps()
     }
 
-    fn under(&self, stamps: Stamps) -> Self {
+    pub(crate) fn under(&self, stamps: Stamps) -> Self {
         Self(Arc::new(Snapshot { field: self.field().with_stamps(stamps), ..Snapshot::clone(&self.0) }))
     }
 
+    /// Removed objects stay removed.
     pub fn without_stamps(&self) -> Self {
-        self.under(Stamps::default())
+        self.under(self.stamps().only_removals())
+    }
+
+    /// The scattered objects that are gone.
+    pub fn removed(&self) -> &Removed {
+        &self.stamps().removed
+    }
+
+    /// A snapshot in which each object is gone, or back. No tile changes.
+    pub fn with_removed(&self, changes: impl IntoIterator<Item = (u64, bool)>) -> Result<Self> {
+        let mut stamps = self.stamps().clone();
+        changes.into_iter().try_for_each(|(id, is_removed)| stamps.removed.set(id, is_removed))?;
+        Ok(self.under(stamps))
+    }
+
+    /// A snapshot in which just these objects are gone.
+    pub fn with_only_removed(&self, ids: impl IntoIterator<Item = u64>) -> Result<Self> {
+        let mut stamps = self.stamps().clone();
+        stamps.removed = Removed::default();
+        self.under(stamps).with_removed(ids.into_iter().map(|id| (id, true)))
     }
 
     /// A snapshot in which each id has that stamp, or none. It shares this one's files and rivers.
@@ -43,9 +63,12 @@ impl World {
         self.with_only((0..).zip(stamps).collect())
     }
 
-    /// A snapshot with just the stamps in a file.
+    /// A snapshot with just the stamps and the removed objects in a file.
     pub fn with_stamp_file(&self, files: &Files, path: &Path) -> Result<Self> {
-        self.with_only(read_stamps(files, path)?).map_err(|cause| Error::malformed(path, cause))
+        let Edits { stamps, removed } = read_edits(files, path)?;
+        self.with_only(stamps)
+            .and_then(|world| world.with_only_removed(removed))
+            .map_err(|cause| Error::malformed(path, cause))
     }
 
     fn with_only(&self, stamps: Vec<(u64, Stamp)>) -> Result<Self> {
@@ -54,6 +77,7 @@ impl World {
         self.edited(others.chain(stamps.into_iter().map(|(id, stamp)| (id, Some(stamp)))))
     }
 
+    /// Saves the removed objects too.
     pub fn save_stamps(&self, path: &Path) -> Result<()> {
         self.stamps().save(path)
     }

@@ -17,6 +17,8 @@ const LIMIT_MIB: u64 = 64;
 struct Document {
     format: i64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     stamp: Vec<Record>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     brush: Vec<Picture>,
@@ -93,8 +95,21 @@ fn parse(path: &Path, text: &str) -> Result<Document> {
     })
 }
 
-/// The stamps in a file, with their ids. They are checked once they are laid on a world.
+/// All that a stamp file holds. It is checked once it is laid on a world.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Edits {
+    /// With their ids.
+    pub stamps: Vec<(u64, Stamp)>,
+    /// The ids of scattered objects.
+    pub removed: Vec<u64>,
+}
+
+/// The stamps of `read_edits`.
 pub fn read_stamps(files: &Files, path: &Path) -> Result<Vec<(u64, Stamp)>> {
+    Ok(read_edits(files, path)?.stamps)
+}
+
+pub fn read_edits(files: &Files, path: &Path) -> Result<Edits> {
     let bytes = files.read(path, "a stamp file", LIMIT_MIB)?;
     let document = parse(path, &encoding_rs::UTF_8.decode(&bytes).0)?;
     let brushes = document.brush.into_iter().map(|picture| picture.into_brush(files, path));
@@ -119,7 +134,7 @@ pub fn read_stamps(files: &Files, path: &Path) -> Result<Vec<(u64, Stamp)>> {
         };
         Ok((id, stamp))
     };
-    document.stamp.into_iter().map(stamp).collect()
+    Ok(Edits { stamps: document.stamp.into_iter().map(stamp).collect::<Result<_>>()?, removed: document.removed })
 }
 
 impl Stamps {
@@ -154,11 +169,12 @@ impl Stamps {
             };
             Record { id: Some(id), kind }
         });
-        Document { format: FORMAT, stamp: records.collect(), brush: pictures }
+        Document { format: FORMAT, removed: self.removed.iter().collect(), stamp: records.collect(), brush: pictures }
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+/// Leaves the file either as it was or whole.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     // Unlike tempfile's own, a file made this way has the user's usual permissions.
     let create = |path: &Path| std::fs::File::create_new(path);
     let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;

@@ -9,14 +9,20 @@ mod extent;
 mod file;
 mod hole;
 mod index;
+mod mask;
 mod outline;
 mod placed;
+mod removed;
 mod roadway;
 mod stamp;
 
 pub use brush::{Brush, MAX_BRUSH_PIXELS};
-pub use file::read_stamps;
+pub(crate) use file::replace;
+pub use file::{Edits, read_edits, read_stamps};
 pub use hole::{HOLE_REACH_M, solid_part};
+pub(crate) use mask::LaidMask;
+pub use mask::Mask;
+pub use removed::{MAX_REMOVED, Removed};
 pub use roadway::MAX_ROAD_POINTS;
 pub(crate) use roadway::{check_width, subdivide};
 pub use stamp::{Area, Road, Stamp};
@@ -37,7 +43,7 @@ const MAX_HEIGHT_M: f64 = 100_000.0;
 /// A stamp that is fewer mesh cells across than this may miss every vertex, or have faded out.
 const SURELY_SEEN_CELLS: f64 = 2.0;
 
-/// The stamps of one snapshot. Clones are cheap.
+/// The stamps of one snapshot, and the objects removed from it. Clones are cheap.
 #[derive(Clone, Default)]
 pub struct Stamps {
     /// What they lie on, once there has been one.
@@ -45,6 +51,7 @@ pub struct Stamps {
     count: usize,
     by_id: Index,
     by_place: Index,
+    pub(crate) removed: Removed,
 }
 
 /// Where two snapshots of one world differ.
@@ -73,6 +80,16 @@ impl Stamps {
 
     pub fn is_empty(&self) -> bool {
         self.count == 0
+    }
+
+    /// Whether there is any stamp or removed object.
+    pub fn has_edits(&self) -> bool {
+        !(self.is_empty() && self.removed.is_empty())
+    }
+
+    /// The same removed objects, and no stamp.
+    pub(crate) fn only_removals(&self) -> Self {
+        Self { removed: self.removed.clone(), ..Self::default() }
     }
 
     pub fn get(&self, id: u64) -> Option<&Stamp> {

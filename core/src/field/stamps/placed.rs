@@ -57,7 +57,7 @@ pub struct Effect {
 
 /// A smooth step from 1 at the edge to 0 at the end of the falloff, and its slope.
 #[inline]
-fn ease(outside_m: f64, falloff_m: f64) -> (f64, f64) {
+pub fn ease(outside_m: f64, falloff_m: f64) -> (f64, f64) {
     if outside_m <= 0.0 || outside_m >= falloff_m {
         return (f64::from(outside_m <= 0.0), 0.0);
     }
@@ -66,7 +66,7 @@ fn ease(outside_m: f64, falloff_m: f64) -> (f64, f64) {
 }
 
 /// Where a brush's pixels lie: from the far left corner.
-fn on_brush(outline: &Outline) -> DVec2 {
+pub fn on_brush(outline: &Outline) -> DVec2 {
     DVec2::new(0.5, -0.5) / outline.half_m
 }
 

@@ -10,7 +10,7 @@ mod piece;
 mod probe;
 mod survey;
 
-pub use levels::deepest_tile;
+pub use levels::{deepest_tile, has_steps};
 pub use piece::Piece;
 pub use probe::{Capsule, Nearest, Probe};
 
