@@ -1,12 +1,15 @@
 //! One ground's colliders: the core says which, and the physics server gets them.
 
+use super::fixture::{Placement, Surface};
 use super::gravity::Mode;
-use super::slab::{Placement, Slab, Surface};
+use super::props::{PropsTick, Yard};
+use super::slab::Slab;
 use super::{Footing, GroundNode, Settings};
 use crate::nodes::{FacettPlanet, FacettTerrain};
 use crate::scene::SceneFrame;
 use facett::collide::{Anchor, ColliderOptions, Colliders};
 use facett::context::Pause;
+use facett::geo::Ball;
 use facett::{Error, Result, query};
 use glam::{DAffine3, DVec3};
 use godot::classes::World3D;
@@ -21,8 +24,8 @@ const PIN_IDS: u64 = 1 << 20;
 pub struct Covered {
     /// The anchors that have no ground.
     pub held: Vec<u64>,
-    /// Colliders that an edit or another world has taken away.
-    pub replaced: Vec<Slab>,
+    /// Where an edit or another world has taken colliders away.
+    pub replaced: Vec<Ball>,
 }
 
 pub struct Floor {
@@ -98,10 +101,10 @@ impl Floor {
         }
         let is_needed = settings.is_enabled || self.gravity_mode != Mode::Off;
         let footing = if is_needed { self.ask(|node| node.footing()) } else { None };
-        let surface = Surface::of(&settings);
+        let surface = Surface::new(settings.layer, settings.mask, settings.material.as_ref());
         let is_recoated = std::mem::replace(&mut self.surface, surface) != surface;
         if is_recoated {
-            self.slabs.values().for_each(|slab| slab.coat(surface));
+            self.slabs.values().for_each(|slab| slab.fixture.coat(surface));
         }
         self.settings = Some(settings);
         let old = std::mem::replace(&mut self.footing, footing.clone());
@@ -126,13 +129,16 @@ impl Floor {
 
     /// Whether it needs ticks even with no body about.
     pub fn is_busy(&self) -> bool {
-        !(self.slabs.is_empty() && self.pins.is_empty())
+        let mut has_obstacles = false;
+        Yard::for_each_on(self.node.instance_id_unchecked(), |yard| has_obstacles |= !yard.is_empty());
+        has_obstacles || !(self.slabs.is_empty() && self.pins.is_empty())
     }
 
     /// Lets go of the world, which nothing is standing on.
     pub fn rest(&mut self) {
         (self.footing, self.former, self.colliders) = (None, None, None);
         (self.is_ready, self.anchors, self.held) = (false, 0, 0);
+        Yard::for_each_on(self.node.instance_id_unchecked(), |yard| yard.clear(&mut Vec::new()));
     }
 
     pub fn follow_shift(&mut self) {
@@ -154,8 +160,9 @@ impl Floor {
             if !old.has_scale_of(&self.placement) {
                 slab.reshape(&self.placement);
             }
-            slab.place(&self.placement);
+            slab.fixture.place(&self.placement);
         }
+        Yard::for_each_on(self.node.instance_id_unchecked(), |yard| yard.place(&self.placement));
     }
 
     /// The point and the normal where a segment near an anchor goes down through the colliders, all in space.
@@ -193,7 +200,9 @@ impl Floor {
         if !self.is_solid() {
             (self.colliders, self.pins) = (None, Vec::new());
             (self.is_ready, self.anchors, self.held, self.former) = (true, 0, 0, None);
-            return Covered { held: Vec::new(), replaced: std::mem::take(&mut self.slabs).into_values().collect() };
+            let mut replaced: Vec<Ball> = std::mem::take(&mut self.slabs).values().map(Slab::ball).collect();
+            Yard::for_each_on(self.node.instance_id(), |yard| yard.clear(&mut replaced));
+            return Covered { held: Vec::new(), replaced };
         }
         anchors.extend(self.pins.iter().map(|(anchor, _)| *anchor));
         let covered = self.update(&anchors, dt_s, waits).unwrap_or_else(|error| {
@@ -209,6 +218,7 @@ impl Floor {
     fn update(&mut self, anchors: &[Anchor], dt_s: f64, waits: bool) -> Result<Covered, Option<Error>> {
         let Some(footing) = &self.footing else {
             (self.colliders, self.slabs) = (None, BTreeMap::new());
+            Yard::for_each_on(self.node.instance_id(), |yard| yard.clear(&mut Vec::new()));
             return Err(None);
         };
         let colliders = match &mut self.colliders {
@@ -218,19 +228,23 @@ impl Floor {
         let has_changed = self.former.take().is_some();
         colliders.set_world(&footing.world);
         let changes = if waits { colliders.prepare(anchors)? } else { colliders.update(anchors, dt_s)? };
-        let mut replaced: Vec<Slab> = changes.removed.iter().filter_map(|id| self.slabs.remove(id)).collect();
-        replaced.retain(|_| has_changed);
+        let removed = changes.removed.iter().filter_map(|id| self.slabs.remove(id));
+        let mut replaced: Vec<Ball> = removed.filter(|_| has_changed).map(|slab| slab.ball()).collect();
         let (owner, space) = (self.node.instance_id(), self.world.get_space());
         for collider in changes.added.iter().filter(|collider| !collider.indices.is_empty()) {
             self.slabs.insert(collider.id, Slab::new(collider.clone(), &self.placement, self.surface, owner, space));
         }
-        let was_ready = std::mem::replace(&mut self.is_ready, changes.is_ready);
-        if changes.is_ready && !anchors.is_empty() && !(was_ready && changes.added.is_empty()) {
+        let tick = PropsTick { world: &footing.world, context: &footing.context, anchors, dt_s, waits };
+        let mut has_props = true;
+        Yard::for_each_on(owner, |yard| has_props &= yard.cover(&tick, &self.placement, space, &mut replaced));
+        let was_ready = std::mem::replace(&mut self.is_ready, changes.is_ready && has_props);
+        if self.is_ready && !anchors.is_empty() && !(was_ready && changes.added.is_empty()) {
             // Deferred, because a script that awaits this may free the node.
             self.node.call_deferred("emit_signal", &["colliders_ready".to_variant()]);
         }
         self.made_at_once += u64::from(changes.stats.made_at_once);
-        let (held, error) = (changes.held.clone(), changes.error.clone());
+        let held = if has_props { changes.held.clone() } else { anchors.iter().map(|anchor| anchor.id).collect() };
+        let error = changes.error.clone();
         if error.is_some() || held.is_empty() {
             self.report(error);
         }

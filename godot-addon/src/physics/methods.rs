@@ -62,12 +62,12 @@ impl Handle {
         let server = PhysicsServer3D::singleton();
         let floor = self.floor.borrow();
         let described = floor.slabs.iter().map(|(id, slab)| {
-            let data: VarDictionary = server.shape_get_data(slab.shape).to();
+            let data: VarDictionary = server.shape_get_data(slab.fixture.shape).to();
             vdict! {
                 "id" => *id as i64,
-                "rid" => slab.body,
+                "rid" => slab.fixture.body,
                 "origin" => &PackedFloat64Array::from(slab.collider.origin.to_array()),
-                "transform" => &server.body_get_state(slab.body, BodyState::TRANSFORM),
+                "transform" => &server.body_get_state(slab.fixture.body, BodyState::TRANSFORM),
                 "faces" => &data.get_or_nil("faces"),
             }
         });

@@ -8,16 +8,21 @@ mod body;
 mod buoyancy;
 mod clock;
 mod driver;
+mod fixture;
 mod floor;
 mod gravity;
 mod hull;
 mod joints;
 mod methods;
 mod pass;
+mod props;
 mod rescue;
 mod roster;
 mod slab;
 mod wheels;
+
+pub use fixture::Surface;
+pub use props::{Obstacle, ObstacleShape, Props, PropsTick, SolidProps};
 
 use crate::scene::SceneFrame;
 use driver::Driver;

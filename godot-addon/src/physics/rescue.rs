@@ -2,7 +2,6 @@
 
 use super::body::{Body, Motion, has_jumped, has_strayed};
 use super::floor::Floor;
-use super::slab::Slab;
 use facett::field::FINEST_CELL_M;
 use facett::geo::Ball;
 use facett::{World, query};
@@ -121,10 +120,10 @@ pub fn ride_change<'a>(bodies: impl Iterator<Item = &'a mut Body>, floor: &Floor
 }
 
 /// Engines leave a body asleep when the ground under it goes.
-pub fn wake_near<'a>(bodies: impl Iterator<Item = &'a Body>, slabs: &[Slab], body_to_space: &DAffine3) {
+pub fn wake_near<'a>(bodies: impl Iterator<Item = &'a Body>, gone: &[Ball], body_to_space: &DAffine3) {
     let scale = body_to_space.x_axis.length();
-    let ball = |slab: &Slab| (body_to_space.transform_point3(slab.collider.origin), slab.radius_m() * scale);
-    let balls: Vec<(DVec3, f64)> = slabs.iter().map(ball).collect();
+    let ball = |ball: &Ball| (body_to_space.transform_point3(ball.centre), ball.radius_m * scale);
+    let balls: Vec<(DVec3, f64)> = gone.iter().map(ball).collect();
     let is_near = |body: &&Body| {
         balls.iter().any(|(centre, radius_m)| centre.distance(body.motion.core) < radius_m + body.hull.reach_m)
     };
