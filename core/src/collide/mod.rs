@@ -16,7 +16,7 @@ mod workers;
 pub use anchor::Anchor;
 pub use collider::{COLLIDER_CELLS, Collider};
 pub use options::ColliderOptions;
-pub(crate) use task::Task;
+pub(crate) use {task::Task, workers::Workers};
 
 use crate::error::check_range;
 use crate::geo::Ball;
@@ -30,7 +30,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use store::Store;
 use track::Track;
-use workers::Workers;
 
 /// What has failed is left alone for this long.
 const RETRY_S: f64 = 0.5;
@@ -186,7 +185,7 @@ impl Colliders {
     }
 }
 
-fn check_all(anchors: &[Anchor]) -> Result<()> {
+pub(crate) fn check_all(anchors: &[Anchor]) -> Result<()> {
     let mut ids = FxHashSet::with_capacity_and_hasher(anchors.len(), Default::default());
     anchors.iter().try_for_each(|anchor| match ids.insert(anchor.id) {
         true => anchor.check(),
