@@ -1,9 +1,10 @@
 //! Tests in a new project outside the checkout, into which the addon is dropped as a user drops it.
 
-use crate::addon::{self, copy};
+use crate::files::copy;
 use crate::godot::{Godot, run_checked};
 use crate::shell::{root, target_dir};
 use crate::suite::{TIME_LIMIT, check_verdict, logs};
+use crate::{addon, package};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
 use std::io::Write;
@@ -148,6 +149,16 @@ fn tutorial(project: &Project) -> Result<()> {
             .run_to_verdict(engine, project.headless().args(["--fixed-fps", "60", "--script", "editor/tutorial.gd"]))?;
     }
     Ok(())
+}
+
+/// The packaged addon draws a planet.
+pub fn dropped_zip(project: &Project) -> Result<()> {
+    package::unpack(&package::addon_zip(), &project.folder)?;
+    project.add(&["editor/dropped.gd", "support/picture_harness.gd", "support/harness.gd", "support/error_log.gd"])?;
+    project.run("import", project.headless().arg("--import"))?;
+    let mut command = project.godot.drawing(&project.folder, "forward_plus")?;
+    command.args(["--fixed-fps", "60", "--script", "editor/dropped.gd", "--"]).arg(logs().join(project.name));
+    project.run_to_verdict("draw", &mut command).map(drop)
 }
 
 fn check_silence(output: &str) -> Result<()> {

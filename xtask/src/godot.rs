@@ -22,6 +22,17 @@ pub fn has_display() -> bool {
     !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
+/// On a virtual display if there is no real one.
+pub fn on_a_display(program: &Path) -> Result<Command> {
+    if has_display() {
+        return Ok(Command::new(program));
+    }
+    require("xvfb-run", &["xvfb", "xauth"])?;
+    let mut command = Command::new("xvfb-run");
+    command.args(["--auto-servernum", "--server-args=-screen 0 1920x1080x24"]).arg(program);
+    Ok(command)
+}
+
 impl Godot {
     pub fn find() -> Result<Self> {
         Self::find_at_least(OLDEST)
@@ -71,16 +82,10 @@ impl Godot {
         command
     }
 
-    /// In a window, on a virtual display if there is no real one.
     pub fn drawing(&self, project: &Path, renderer: &str) -> Result<Command> {
-        let mut command = Command::new(&self.0);
+        let mut command = on_a_display(&self.0)?;
         if !has_display() {
-            require("xvfb-run", &["xvfb", "xauth"])?;
-            command = Command::new("xvfb-run");
-            command
-                .args(["--auto-servernum", "--server-args=-screen 0 1920x1080x24"])
-                .arg(&self.0)
-                .args(["--audio-driver", "Dummy"]);
+            command.args(["--audio-driver", "Dummy"]);
         }
         command.arg("--path").arg(project).args(["--rendering-method", renderer]);
         Ok(command)

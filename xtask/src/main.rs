@@ -1,14 +1,18 @@
 //! `cargo xtask`: everything that takes more than one cargo command.
 
 mod addon;
+mod files;
 mod fresh;
 mod godot;
+mod installed;
+mod package;
 mod shell;
 mod suite;
 
 use anyhow::Result;
 use clap::Parser;
 use godot::Godot;
+use package::Platform;
 use shell::{cargo, root, run, target_dir};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
@@ -46,6 +50,16 @@ enum Task {
     },
     /// Builds godot-addon/addons/facett/, ready to copy into a project
     Addon,
+    /// Fills dist/ with the Godot addon's zip and the SDK
+    Package(Platforms),
+    /// Tries the packages in dist/ outside the checkout
+    TestPackages {
+        #[command(flatten)]
+        platforms: Platforms,
+        /// Some of addon, samples, libraries, link, hash, install and dependent
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        only: Vec<String>,
+    },
     /// Runs a program for ten minutes at most. The benchmark starts Godot through this
     #[command(hide = true)]
     Limited {
@@ -55,6 +69,25 @@ enum Task {
     },
 }
 
+#[derive(clap::Args)]
+struct Platforms {
+    /// The default is this machine's
+    platforms: Vec<Platform>,
+    /// Every platform
+    #[arg(long, conflicts_with = "platforms")]
+    all: bool,
+}
+
+impl Platforms {
+    fn list(self) -> Result<Vec<Platform>> {
+        match self.platforms[..] {
+            _ if self.all => Ok(Platform::ALL.into()),
+            [] => Ok(vec![Platform::host()?]),
+            _ => Ok(self.platforms),
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo { screenshots, renderer } => demo(screenshots, &renderer),
@@ -62,6 +95,10 @@ fn main() -> ExitCode {
         Task::Bench { json, only } => bench(json, only),
         Task::Gallery { only } => gallery(only),
         Task::Addon => addon::build().map(|folder| println!("{}", folder.display())),
+        Task::Package(platforms) => platforms.list().and_then(|platforms| package::run(&platforms)),
+        Task::TestPackages { platforms, only } => {
+            platforms.list().and_then(|platforms| installed::run_all(&platforms, &only))
+        }
         Task::Limited { program, arguments } => {
             shell::run_within(Command::new(program).args(arguments), Duration::from_secs(600))
         }
@@ -104,14 +141,10 @@ fn gallery(only: Option<String>) -> Result<()> {
 }
 
 fn bench(json: bool, only: Option<String>) -> Result<()> {
+    // The rows of the C API load the library beside the benchmark.
+    addon::libraries()?;
     let mut bench = cargo(&["run", "--quiet", "--release", "--package", "facett-bench", "--"]);
-    bench.args(json.then_some("--json"));
-    if let Some(only) = only {
-        bench.args(["--only", &only]);
-        if !"godot".contains(&only) {
-            return run(&mut bench);
-        }
-    }
+    bench.args(json.then_some("--json")).args(only.iter().flat_map(|only| ["--only", only]));
     let project = root().join("tests/godot");
     // The other rows still run without Godot, and its rows say that they did not.
     match Godot::find().and_then(|godot| godot.drawing(&project, "forward_plus")) {

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(600);
-/// Presses the keys of the project in samples/godot.
-const DEMO_TEST: &str = "demo.headless";
+/// One Godot mostly keeps one core busy.
+const AT_ONCE: usize = 2;
 
 /// One way of running a folder's scripts. Its name ends the test's.
 #[derive(Clone, Copy)]
@@ -22,10 +23,13 @@ enum Mode {
     Physics(&'static str),
 }
 
-const FOLDERS: [(&str, &[Mode]); 3] = [
-    ("logic", &[Mode::Headless]),
+/// The scripts in `demo` run in the project in samples/godot.
+const FOLDERS: [(&str, &[Mode]); 5] = [
     ("physics", &[Mode::Physics("jolt"), Mode::Physics("godot_physics")]),
     ("pictures", &[Mode::Renderer("forward_plus"), Mode::Renderer("mobile"), Mode::Renderer("gl_compatibility")]),
+    ("looks", &[Mode::Renderer("forward_plus")]),
+    ("demo", &[Mode::Headless]),
+    ("logic", &[Mode::Headless]),
 ];
 
 impl Mode {
@@ -48,40 +52,51 @@ impl Mode {
     }
 }
 
+type Test<'a> = (String, Box<dyn Fn(&str) -> Result<()> + Sync + 'a>);
+
 pub fn run_all(only: Option<&str>) -> Result<()> {
-    let godot = Godot::find_at_least(OLDEST_FOR_TESTS)?;
+    let godot = &Godot::find_at_least(OLDEST_FOR_TESTS)?;
     if only.is_none() {
         run_cargo_tests()?;
     }
-    let project = root().join("tests/godot");
-    addon::install_in(&project)?;
+    let (project, demo) = (&root().join("tests/godot"), &root().join("samples/godot"));
+    [project, demo].into_iter().try_for_each(|project| addon::install_in(project))?;
 
-    let is_wanted = |name: &str| only.is_none_or(|only| name.contains(only));
-    let mut verdicts = Vec::new();
+    // The slowest come first, so that the last few do not run alone.
+    let mut tests: Vec<Test> = Vec::new();
+    for (name, test) in fresh::TESTS {
+        tests.push((name.into(), Box::new(move |name| test(&fresh::Project::new(godot, name)?))));
+    }
     for (folder, modes) in FOLDERS {
-        for script in scripts_in(&project.join(folder))? {
+        let (home, scripts) = if folder == "demo" { (demo, project.join(folder)) } else { (project, folder.into()) };
+        for name in scripts_in(&project.join(folder))? {
             for mode in modes {
-                let name = format!("{script}.{}", mode.name());
-                if is_wanted(&name) {
-                    let script = Path::new(folder).join(format!("{script}.gd"));
-                    verdicts.push(passes(&name, || run_script(&name, mode.command(&godot, &project)?, &script)));
-                }
+                let script = scripts.join(format!("{name}.gd"));
+                let run = move |name: &str| run_script(name, mode.command(godot, home)?, &script);
+                tests.push((format!("{folder}.{name}.{}", mode.name()), Box::new(run)));
             }
         }
     }
-    if is_wanted(DEMO_TEST) {
-        let demo = root().join("samples/godot");
-        addon::install_in(&demo)?;
-        verdicts
-            .push(passes(DEMO_TEST, || run_script(DEMO_TEST, godot.headless(&demo), &project.join("demo/keys.gd"))));
-    }
-    for (name, test) in fresh::TESTS.into_iter().filter(|(name, _)| is_wanted(name)) {
-        verdicts.push(passes(name, || test(&fresh::Project::new(&godot, name)?)));
-    }
-    let failed = verdicts.iter().filter(|&&has_passed| !has_passed).count();
-    println!("godot: {} passed, {failed} failed", verdicts.len() - failed);
-    ensure!(failed == 0 && !verdicts.is_empty(), "the Godot tests did not pass");
+    tests.retain(|(name, _)| only.is_none_or(|only| name.contains(only)));
+    let failed = count_failures(&tests);
+    println!("godot: {} passed, {failed} failed", tests.len() - failed);
+    ensure!(failed == 0 && !tests.is_empty(), "the Godot tests did not pass");
     Ok(())
+}
+
+fn count_failures(tests: &[Test]) -> usize {
+    let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    std::thread::scope(|scope| {
+        for number in 0..AT_ONCE {
+            let runner = std::thread::Builder::new().name(format!("user-{number}")).spawn_scoped(scope, || {
+                while let Some((name, test)) = tests.get(next.fetch_add(1, Relaxed)) {
+                    failed.fetch_add((!passes(&format!("godot {name}"), || test(name))).into(), Relaxed);
+                }
+            });
+            runner.expect("a thread starts");
+        }
+    });
+    failed.into_inner()
 }
 
 /// Without their extension, and without those of subfolders.
@@ -104,12 +119,14 @@ fn run_cargo_tests() -> Result<()> {
             install("lavapipe, a software Vulkan driver,", &["mesa-vulkan-drivers", "libvulkan1"])?;
         }
     }
+    let libraries = addon::libraries()?;
+    let test = |arguments: &[&str]| run(cargo(&["test"]).args(arguments).env("FACETT_LIBRARY_DIR", &libraries));
     if std::env::var_os("FACETT_TEST_DATA").is_some() {
-        return run(&mut cargo(&["test", "--no-fail-fast", "--", "--include-ignored"]));
+        return test(&["--no-fail-fast", "--", "--include-ignored"]);
     }
-    run(&mut cargo(&["test"]))?;
+    test(&[])?;
     // Plain `cargo test` leaves these out, because it cannot install a driver.
-    run(&mut cargo(&["test", "--test", "gpu", "--", "--ignored"]))
+    test(&["--test", "gpu", "--", "--ignored"])
 }
 
 pub fn logs() -> PathBuf {
@@ -117,14 +134,16 @@ pub fn logs() -> PathBuf {
 }
 
 /// Runs a test, and prints its name and verdict.
-fn passes(name: &str, test: impl FnOnce() -> Result<()>) -> bool {
+pub fn passes(name: &str, test: impl FnOnce() -> Result<()>) -> bool {
     let start = Instant::now();
     let outcome = test();
-    println!("test godot {name} ... {} ({:.0?})", if outcome.is_ok() { "ok" } else { "FAILED" }, start.elapsed());
+    println!("test {name} ... {} ({:.0?})", if outcome.is_ok() { "ok" } else { "FAILED" }, start.elapsed());
     outcome.inspect_err(|error| println!("{error:#}")).is_ok()
 }
 
 fn run_script(name: &str, mut command: Command, script: &Path) -> Result<()> {
+    // Tests that run at once must not share `user://`. Those that follow each other gain from its shader cache.
+    command.env("XDG_DATA_HOME", logs().join(std::thread::current().name().unwrap_or("user")));
     command.args(["--fixed-fps", "60", "--script"]).arg(script).arg("--").arg(logs().join(name));
     let (outcome, output) = run_checked(&mut command, &logs().join(format!("{name}.log")), TIME_LIMIT)?;
     outcome.with_context(|| output.clone())?;

@@ -1,0 +1,7 @@
+// Stands in for bcryptprimitives.dll, which Rust imports and Wine 8 lacks.
+
+#include <windows.h>
+
+BOOLEAN NTAPI SystemFunction036(PVOID bytes, ULONG count);
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return SystemFunction036(bytes, (ULONG)count); }

@@ -1,0 +1,44 @@
+//! The last commit as cargo fetches it from a git URL.
+
+use crate::files::copy;
+use crate::shell::{cargo, output, root, target_dir};
+use anyhow::{Result, ensure};
+use std::fs;
+use std::process::Command;
+use tempfile::TempDir;
+
+/// Of `moonlike` at 23.5, 0.7, with terrain version 1.
+const HEIGHT_M: &str = "0";
+
+fn url() -> String {
+    format!("file:///{}", root().to_string_lossy().replace('\\', "/").trim_start_matches('/'))
+}
+
+/// Unoptimised, in a folder that both tests share, as each would otherwise take minutes.
+fn cargo_in(home: &TempDir, arguments: &[&str]) -> Command {
+    let mut command = cargo(arguments);
+    command.args(["--quiet", "--config", "profile.dev.opt-level=0", "--config", "profile.dev.debug=false"]);
+    command.current_dir(home.path()).env("CARGO_TARGET_DIR", target_dir().join("from-git"));
+    command
+}
+
+pub fn install() -> Result<()> {
+    let home = TempDir::new()?;
+    output(&mut cargo_in(&home, &["install", "--git", &url(), "--locked", "--debug", "--root", ".", "facett-cli"]))?;
+    fs::write(home.path().join("points.csv"), "lon,lat\n23.5,0.7\n")?;
+    let mut facett = Command::new(home.path().join("bin/facett"));
+    let printed = output(facett.args(["height", "moonlike", "--points", "points.csv"]).current_dir(home.path()))?;
+    ensure!(printed.contains(HEIGHT_M), "{printed}");
+    Ok(())
+}
+
+/// With no lock file, so it takes the newest dependencies, as a user's new crate does.
+pub fn depend() -> Result<()> {
+    let home = TempDir::new()?;
+    let manifest = format!("package = {{ name = 'game', edition = '2024' }}\ndependencies.facett.git = '{}'\n", url());
+    fs::write(home.path().join("Cargo.toml"), manifest)?;
+    copy(&root().join("tests/package/dependent.rs"), &home.path().join("src/main.rs"))?;
+    let printed = output(&mut cargo_in(&home, &["run"]))?;
+    ensure!(printed.contains(HEIGHT_M), "{printed}");
+    Ok(())
+}

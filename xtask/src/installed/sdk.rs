@@ -1,0 +1,107 @@
+//! Builds programs against an unpacked SDK, and runs them.
+
+use super::foreign::Machine;
+use crate::files::copy;
+use crate::godot::on_a_display;
+use crate::package::{self, Platform, zig};
+use crate::shell::{can_install, install, output, require, root, run_within};
+use crate::suite::TIME_LIMIT;
+use anyhow::{Result, ensure};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+/// What tests/package/host.c prints with terrain version 1, on every platform.
+const HEIGHTS_HASH: &str = "0";
+
+struct Sdk {
+    home: TempDir,
+    prefix: PathBuf,
+}
+
+impl Sdk {
+    fn unpack(platform: Platform) -> Result<Self> {
+        let home = TempDir::with_prefix("facett-sdk-")?;
+        package::unpack(&package::sdk_archive(platform), home.path())?;
+        copy(&root().join("tests/package"), &home.path().join("host"))?;
+        Ok(Self { prefix: home.path().join(package::sdk_name(platform)), home })
+    }
+
+    /// Returns the folder of the programs.
+    fn build_with_cmake(&self, source: &Path, options: &[String]) -> Result<PathBuf> {
+        require("cmake", &["cmake"])?;
+        let (build, programs) = (source.join("build"), source.join("programs"));
+        let mut configure = Command::new("cmake");
+        configure.arg("-S").arg(source).arg("-B").arg(&build).args(options).arg("-DCMAKE_BUILD_TYPE=Release");
+        configure.arg(format!("-DCMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE={}", programs.display()));
+        output(configure.arg(format!("-DCMAKE_PREFIX_PATH={}", self.prefix.display())))?;
+        output(Command::new("cmake").arg("--build").arg(build).args(["--config", "Release"]))?;
+        Ok(programs)
+    }
+
+    /// What a program printed in an empty folder.
+    fn run(&self, command: &mut Command) -> Result<String> {
+        let (folder, log) = (TempDir::new_in(self.home.path())?, self.home.path().join("printed"));
+        run_within(command.current_dir(folder.path()).stdout(File::create(&log)?), TIME_LIMIT)?;
+        Ok(fs::read_to_string(log)?)
+    }
+}
+
+pub fn libraries(platform: Platform) -> Result<()> {
+    let (sdk, machine) = (Sdk::unpack(platform)?, Machine::new(platform)?);
+    let programs = sdk.build_with_cmake(&sdk.home.path().join("host"), &machine.cmake_options)?;
+    let extension = if platform == Platform::Windows { "exe" } else { "" };
+    if platform == Platform::Windows {
+        copy(&sdk.prefix.join("bin"), &programs)?;
+    }
+    for program in ["with_shared", "with_static"] {
+        let hash = sdk.run(&mut machine.command(&programs.join(program).with_extension(extension)))?;
+        ensure!(hash.trim() == HEIGHTS_HASH, "the heights' hash is {hash} {program}");
+    }
+    Ok(())
+}
+
+/// For a platform whose programs cannot run here.
+pub fn link_only(platform: Platform) -> Result<()> {
+    let sdk = Sdk::unpack(platform)?;
+    let (system, processor) =
+        platform.name().split_once('-').map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap_or_default();
+    let shared =
+        if platform == Platform::Windows { "facett.dll.lib".into() } else { platform.shared_library("facett") };
+    let mut compiler = zig(&["cc", "-target", &format!("{processor}-{system}"), "host/host.c", "-o", "program", "-I"])?;
+    compiler.arg(sdk.prefix.join("include")).arg(sdk.prefix.join("lib").join(shared));
+    output(compiler.current_dir(sdk.home.path())).map(drop)
+}
+
+/// The samples that the SDK carries, through `find_package` and through pkg-config.
+pub fn samples(platform: Platform) -> Result<()> {
+    require("pkg-config", &["pkg-config"])?;
+    if can_install() && output(Command::new("pkg-config").args(["glfw3", "gl"])).is_err() {
+        install("GLFW", &["libglfw3-dev", "libgl-dev", "libgl1-mesa-dri"])?;
+    }
+    let (sdk, machine) = (Sdk::unpack(platform)?, Machine::new(platform)?);
+    let samples = sdk.prefix.join("share/facett/samples");
+    let (c, cpp) = (samples.join("c"), samples.join("cpp"));
+    let by_cmake = [sdk.build_with_cmake(&c, &[])?, sdk.build_with_cmake(&cpp, &[])?];
+    for (folder, line) in [(&c, C_LINE), (&cpp, CPP_LINE)] {
+        let mut shell = Command::new("sh");
+        output(shell.args(["-c", line]).current_dir(folder).env("PKG_CONFIG_PATH", sdk.prefix.join("lib/pkgconfig")))?;
+    }
+    for [c, cpp] in [by_cmake, [c, cpp]] {
+        let printed = sdk.run(&mut machine.command(&c.join("descend")))?;
+        ensure!(printed.contains("settled on"), "{printed}");
+
+        let pictures = TempDir::new()?;
+        let mut viewer = on_a_display(&cpp.join("viewer"))?;
+        viewer.args(["moonlike", "--size", "160x90", "--screenshots"]).arg(pictures.path());
+        sdk.run(viewer.env_remove("LD_LIBRARY_PATH"))?;
+        ensure!(fs::read_dir(pictures.path())?.count() > 1, "the viewer drew nothing");
+    }
+    Ok(())
+}
+
+const C_LINE: &str =
+    "cc descend.c -o descend $(pkg-config --cflags --libs facett) -Wl,-rpath,$(pkg-config --variable=libdir facett)";
+const CPP_LINE: &str = r#"c++ -std=c++17 viewer.cpp -o viewer $(pkg-config --cflags --libs facett glfw3 gl) \
+    -DFACETT_SHADER_DIR="\"$(pkg-config --variable=shaderdir facett)\"" -Wl,-rpath,$(pkg-config --variable=libdir facett)"#;
