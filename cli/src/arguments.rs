@@ -12,17 +12,18 @@ const MAX_THREADS: u16 = 256;
 
 #[derive(Args)]
 pub struct WorldArgument {
-    /// A preset (such as earthlike or moonlike), a .facett world file, an elevation file or a folder of tiles
+    /// A preset (such as earthlike or moonlike), a body's address (such as g42:home:3), a .facett world file, an elevation file or a
+    /// folder of tiles
     #[arg(value_name = "WORLD")]
-    source: PathBuf,
+    pub source: PathBuf,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Shared {
-    /// Reseed the generated ground
+    /// Reseed the generated ground, or choose the galaxy that `systems` lists
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Worker threads [default: one a core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS.into()))]
     threads: Option<u16>,

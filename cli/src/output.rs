@@ -31,7 +31,7 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 

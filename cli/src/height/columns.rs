@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use csv::ByteRecord;
 use facett::World;
+use facett::files::table::{Readings, words};
 use facett::glam::DVec2;
 use facett::raster::Raster;
 use std::fmt;
@@ -49,8 +50,8 @@ impl Pair {
     /// The columns that are named for one axis.
     fn columns(self, axis: usize, header: &ByteRecord) -> Vec<usize> {
         let is_named = |name: &[u8]| {
-            let name = String::from_utf8_lossy(name).to_lowercase();
-            let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            let words = words(name);
+            let mut words = words.iter().map(String::as_str);
             words.next().is_some_and(|word| self.spellings()[axis].contains(&word))
                 && words.all(|word| self.units().contains(&word))
         };
@@ -60,6 +61,10 @@ impl Pair {
     pub fn all_in(header: &ByteRecord) -> Vec<Self> {
         let is_present = |pair: &Self| (0..2).all(|axis| !pair.columns(axis, header).is_empty());
         [Self::LonLat, Self::Metres, Self::Pixel].into_iter().filter(is_present).collect()
+    }
+
+    pub fn read(self, axis: usize, cell: &str) -> Readings {
+        if self == Self::LonLat { Readings::of_angle(cell, [['E', 'W'], ['N', 'S']][axis]) } else { Readings::of(cell) }
     }
 
     /// Passes if this pair can name a place on the world.

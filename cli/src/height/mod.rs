@@ -1,25 +1,21 @@
 //! `facett height`: the height at each point of a CSV file.
 
 mod columns;
-mod lines;
 mod measure;
-mod number;
 mod printer;
-mod table;
 
 use crate::arguments::{Setup, WorldArgument};
 use crate::output;
 use anyhow::{Context as _, Result, anyhow};
 use columns::{Columns, Pair};
 use facett::World;
+use facett::files::table::{DecimalMark, Doubt, Header, Marks, Number, Readings, Row, Table, quoted};
 use measure::Measure;
-use number::{DecimalMark, Number, Readings};
 use printer::Printer;
 use rayon::prelude::*;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use table::{Row, Table, quoted};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,10 +29,16 @@ pub struct Arguments {
     columns: Option<Pair>,
     /// The decimal mark, for a file whose values leave it open, as 1,234 does
     #[arg(long, value_name = "MARK")]
-    decimal: Option<DecimalMark>,
+    decimal: Option<Decimal>,
     /// Add the columns water_level_m, which is empty on dry ground, and water_depth_m
     #[arg(long)]
     water: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Decimal {
+    Point,
+    Comma,
 }
 
 struct Point {
@@ -51,7 +53,8 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let is_stdin = arguments.points == Path::new("-");
     let name = || if is_stdin { "standard input".into() } else { arguments.points.display().to_string() };
     let bytes = if is_stdin { Box::new(io::stdin()) } else { open(&arguments.points).with_context(name)? };
-    let mut table = Table::open(bytes).with_context(name)?;
+    let header = Header { is_named: &|cells| !Pair::all_in(cells).is_empty(), columns: "lon,lat or x,y or col,row" };
+    let mut table = Table::open(bytes, header).with_context(name)?;
     let columns = Columns::choose(&table.header.cells, arguments.columns, &setup.world)
         .with_context(|| format!("{}: line {}", name(), table.header.line))?;
     let measure = if arguments.water { Measure::HeightAndWater } else { Measure::Height };
@@ -59,9 +62,12 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let mut locator = Locator {
         world: &setup.world,
         columns,
-        stated: arguments.decimal,
+        stated: arguments.decimal.map(|mark| match mark {
+            Decimal::Point => DecimalMark::Point,
+            Decimal::Comma => DecimalMark::Comma,
+        }),
         separator: table.separator,
-        seen: Vec::new(),
+        marks: Marks::default(),
     };
     loop {
         let rows = table.next_batch().with_context(name)?;
@@ -94,20 +100,15 @@ struct Locator<'a> {
     columns: Columns,
     stated: Option<DecimalMark>,
     separator: u8,
-    /// The decimal marks that the positions so far have proved.
-    seen: Vec<DecimalMark>,
+    marks: Marks,
 }
 
 impl Locator<'_> {
     fn locate(&mut self, rows: Vec<Row>) -> Result<Vec<Point>> {
         let Columns { pair, indices } = self.columns;
-        let read = |row: &Row, axis| Readings::of(&String::from_utf8_lossy(&row.cells[indices[axis]]), pair, axis);
+        let read = |row: &Row, axis| pair.read(axis, &String::from_utf8_lossy(&row.cells[indices[axis]]));
         let readings: Vec<[Readings; 2]> = rows.par_iter().map(|row| [read(row, 0), read(row, 1)]).collect();
-        for mark in readings.as_flattened().iter().filter_map(Readings::evidence) {
-            if !self.seen.contains(&mark) {
-                self.seen.push(mark);
-            }
-        }
+        readings.as_flattened().iter().for_each(|cell| self.marks.learn_from(cell));
         // Gathered whole before any error is taken, so that the one reported is the first.
         let points: Vec<_> = rows.into_par_iter().zip(readings).map(|(row, pair)| self.point(row, pair)).collect();
         points.into_iter().collect()
@@ -117,21 +118,22 @@ impl Locator<'_> {
         let Columns { pair, indices } = self.columns;
         let resolve = |readings: Readings, axis: usize| {
             let cell = &row.cells[indices[axis]];
-            readings
-                .resolve(self.decimal_mark(cell))
-                .map_err(|cause| anyhow!("line {}: {} is {}, {cause}", row.line, pair.names()[axis], quoted(cell)))
+            readings.resolve(self.stated.or(self.marks.for_cell(cell, self.separator))).map_err(|doubt| {
+                anyhow!("line {}: {} is {}, {}", row.line, pair.names()[axis], quoted(cell), explain(doubt))
+            })
         };
         let position = [resolve(first, 0)?, resolve(second, 1)?];
         let place = pair.place(self.world, position.each_ref().map(|number| number.value));
         Ok(Point { place: place.with_context(|| format!("line {}", row.line))?, position, row })
     }
+}
 
-    fn decimal_mark(&self, cell: &[u8]) -> Option<DecimalMark> {
-        self.stated.or(match self.seen[..] {
-            [mark] => Some(mark),
-            // Where the comma is the decimal mark, spreadsheets separate with something else.
-            [] if self.separator == b',' && !cell.contains(&b',') => Some(DecimalMark::Point),
-            _ => None,
-        })
+/// Finishes a sentence about a cell.
+fn explain(doubt: Doubt) -> String {
+    match doubt {
+        Doubt::NoNumber => "which is not a decimal number; write one such as -12.5, or remove the row".into(),
+        Doubt::Ambiguous { with_point: point, with_comma: comma } => {
+            format!("which is {} with --decimal point and {} with --decimal comma; pass one", point.text, comma.text)
+        }
     }
 }

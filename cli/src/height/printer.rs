@@ -1,8 +1,8 @@
 //! Prints points with their heights, as CSV or as one JSON object, a batch at a time.
 
 use super::Point;
+use facett::files::table::{Row, quoted};
 use super::columns::Columns;
-use super::table::{Row, quoted};
 use crate::output;
 use anyhow::{Context as _, Result};
 use csv::{ByteRecord, Writer};

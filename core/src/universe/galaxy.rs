@@ -14,8 +14,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// The most that one query by distance takes in.
-pub const MAX_RADIUS_LY: f64 = 200.0;
-pub const MAX_SYSTEMS: usize = 150_000;
+pub const MAX_RADIUS_LY: f64 = 100.0;
+pub const MAX_SYSTEMS: usize = 50_000;
 
 /// No cell's star lies this near home.
 const CLEARING_LY: f64 = 3.0;
@@ -35,7 +35,8 @@ impl Galaxy {
 
     /// The catalogue is a CSV file of stars as they are seen from the home star.
     pub fn with_catalogue(seed: u64, files: &Files, path: &Path) -> Result<Self> {
-        Ok(Self { catalogue: Catalogue::read(files, path)?.into(), ..Self::new(seed) })
+        let generated = Self::new(seed);
+        Ok(Self { catalogue: Catalogue::read(files, path, &generated.structure)?.into(), ..generated })
     }
 
     pub fn seed(&self) -> u64 {

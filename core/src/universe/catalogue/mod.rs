@@ -1,17 +1,22 @@
 //! Real stars, from a CSV file.
 
+mod columns;
 mod coverage;
 mod listing;
+mod read;
+mod row;
 
 pub use listing::Listing;
 
 use super::address::StarKey;
-use super::structure::HOME_LY;
+use super::structure::{HOME_LY, Structure};
 use crate::files::Files;
 use crate::{Error, Result};
 use coverage::Coverage;
 use glam::DVec3;
 use std::path::Path;
+
+const MAX_FILE_MIB: u64 = 512;
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -23,8 +28,11 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn read(_: &Files, _: &Path) -> Result<Self> {
-        Err(Error::Unsupported("this build reads no star catalogue".into()))
+    pub fn read(files: &Files, path: &Path, structure: &Structure) -> Result<Self> {
+        let bytes = files.read(path, "a star catalogue", MAX_FILE_MIB)?;
+        let mut catalogue = read::parse(&bytes, structure).map_err(|cause| Error::malformed(path, cause))?;
+        catalogue.notices.iter_mut().for_each(|notice| *notice = format!("{}: {notice}", path.display()));
+        Ok(catalogue)
     }
 
     pub fn all(&self) -> impl Iterator<Item = Listing> {
