@@ -4,6 +4,8 @@ mod heights;
 
 pub use heights::{HeightSource, HeightWindow};
 
+pub mod table;
+
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -3,22 +3,22 @@
 use super::Cause;
 use crate::files::{Bytes, Files};
 use crate::{Error, Result};
-use std::cell::OnceCell;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 pub(in crate::raster) const MAX_SIDE: u64 = 1 << 22;
 const MAX_WHOLE_PIXELS: u64 = 1 << 30;
 
 #[derive(Clone)]
-pub(in crate::raster) struct Input {
+pub(crate) struct Input {
     pub path: PathBuf,
     pub bytes: Arc<dyn Bytes>,
 }
 
-pub(super) type Reader<'a> = BufReader<Stream<'a>>;
+pub(crate) type Reader<'a> = BufReader<Stream<'a>>;
 
 impl Input {
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
@@ -55,8 +55,8 @@ impl Input {
     }
 
     /// Runs a decoder from the first byte. Decoders blur a failed read with damage, so this tells them apart.
-    pub(super) fn parse<T>(&self, parse: impl FnOnce(Reader) -> Result<T, Cause>) -> Result<T> {
-        let failure = OnceCell::new();
+    pub(crate) fn parse<T>(&self, parse: impl FnOnce(Reader) -> Result<T, Cause>) -> Result<T> {
+        let failure = OnceLock::new();
         let stream = Stream { bytes: &*self.bytes, position: 0, failure: &failure };
         let parsed = contain(|| parse(BufReader::with_capacity(16 << 10, stream)));
         match failure.into_inner() {
@@ -96,10 +96,10 @@ pub(super) fn check_whole(size: [u64; 2], file_bytes: u64, most_pixels_a_byte: f
     Ok(sides)
 }
 
-pub(super) struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     bytes: &'a dyn Bytes,
     position: u64,
-    failure: &'a OnceCell<String>,
+    failure: &'a OnceLock<String>,
 }
 
 impl Read for Stream<'_> {

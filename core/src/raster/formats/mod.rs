@@ -10,7 +10,7 @@ mod notices;
 mod encoded;
 #[cfg(feature = "geotiff")]
 mod format;
-pub(super) mod input;
+pub(crate) mod input;
 #[cfg(feature = "geotiff")]
 pub(super) mod samples;
 #[cfg(feature = "geotiff")]
