@@ -2,6 +2,7 @@
 
 use super::address::Address;
 use super::galaxy::Galaxy;
+use super::paint::Orrery;
 use super::position::Position;
 use super::system::System;
 use crate::Result;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 pub const DEFAULT_INTEREST_LY: f64 = 6.0;
 /// In radii. The gap keeps a player who hovers at the edge from loading anything twice.
 const UNLOAD_BEYOND: f64 = 1.25;
+/// Another star takes over once it is this much nearer, so that hovering between two changes nothing.
+const NEARER: f64 = 0.9;
 
 pub struct Interest {
     galaxy: Galaxy,
@@ -82,11 +85,8 @@ impl Interest {
         if address.seed() != self.galaxy.seed() {
             return Err(address.refusal(format!("in galaxy {}", self.galaxy.seed())));
         }
-        let (star, loaded) = (address.star(), self.system(address).cloned());
-        let system = loaded.map_or_else(|| System::at(address).map(Arc::new), Ok)?;
-        if address != star {
-            system.index_of(address)?;
-        }
+        let (star, system) = (address.star(), self.loaded_or_made(address)?);
+        system.frame_of(address)?;
         if self.systems.insert(star, system).is_none() {
             self.unreported.push(star);
         }
@@ -97,5 +97,23 @@ impl Interest {
     /// Lets the next update unload the entity's system. Returns whether the entity was in one.
     pub fn release(&mut self, entity: u64) -> bool {
         self.entities.remove(&entity).is_some()
+    }
+
+    /// The star or body whose frame a player should be in, after that of `present`: the one whose surface is nearest,
+    /// in the nearest loaded system.
+    pub fn nearest(&self, present: Address, time_s: f64, position: Position) -> Result<Address> {
+        let (mut system, distance_ly) =
+            (self.loaded_or_made(present)?, |one: &System| one.star.position.distance_ly(position));
+        let mut frame = system.frame_of(present)?;
+        let rival = self.systems().min_by(|a, b| distance_ly(a).total_cmp(&distance_ly(b)));
+        if let Some(rival) = rival.filter(|rival| distance_ly(rival) < NEARER * distance_ly(&system)) {
+            (system, frame) = (rival.clone(), None);
+        }
+        let nearest = Orrery::new(system.clone(), time_s).nearest(frame, position);
+        Ok(nearest.map_or(system.star.address, |index| system.bodies[index].address))
+    }
+
+    fn loaded_or_made(&self, address: Address) -> Result<Arc<System>> {
+        self.system(address).cloned().map_or_else(|| System::at(address).map(Arc::new), Ok)
     }
 }

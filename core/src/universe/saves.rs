@@ -123,9 +123,7 @@ impl Saves {
 
 /// Edits that were filed under the wrong body would be lost, and spoil that one.
 fn check_is_of(address: Address, world: &World) -> Result<()> {
-    let own = System::at(address)?.body(address)?.description()?;
-    let is_same = (own.seed, own.shape) == (world.description().seed, world.description().shape);
-    if is_same { Ok(()) } else { Err(address.refusal("the one that this world was opened from")) }
+    System::at(address)?.body(address)?.check_is_source_of(world)
 }
 
 fn file_of(folder: &Path, address: Address) -> PathBuf {

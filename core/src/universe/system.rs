@@ -52,6 +52,11 @@ impl System {
         Err(address.refusal(format!("of {what}; {parent} has {count} {children}{plural}")))
     }
 
+    /// `index_of`, or `None` for the star.
+    pub fn frame_of(&self, address: Address) -> Result<Option<usize>> {
+        (address != self.star.address).then(|| self.index_of(address)).transpose()
+    }
+
     pub fn body(&self, address: Address) -> Result<&Body> {
         Ok(&self.bodies[self.index_of(address)?])
     }

@@ -62,6 +62,9 @@ pub struct Description {
     /// Where the files are read from.
     #[serde(skip)]
     pub files: Files,
+    /// Picks other colours than the facts alone give, so that a galaxy's bodies do not all look alike.
+    #[serde(skip)]
+    pub(crate) hue: Option<u64>,
     /// Checked before the other keys are read.
     #[serde(rename = "format", default)]
     pub(super) _format: i64,

@@ -28,6 +28,7 @@ impl World {
             stamps: _,
             // These move no ground.
             files: _,
+            hue: _,
             site: _,
             terrain_version: _,
             _format: _,

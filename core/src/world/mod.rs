@@ -100,7 +100,7 @@ impl World {
                 .foot_of_map(site)
                 .map_err(|cause| Error::invalid("site", format!("{site:?}"), format!("on the surface ({cause})")))?;
         }
-        let palette = Palette::new(&facts);
+        let palette = Palette::new(&facts).varied(&facts, description.hue);
         let world = Self(Arc::new(Snapshot {
             field,
             drape,

@@ -1,7 +1,7 @@
 //! The colours that a host's material blends by cover and slope.
 
 use super::Facts;
-use crate::field::Cover;
+use crate::field::{Cover, Dice};
 use glam::Vec3;
 
 /// An albedo, in linear RGB.
@@ -43,6 +43,26 @@ const TEMPERATE: Palette = Palette {
     ice_staining: 0.0,
 };
 
+/// Steppe, grass and forest: green, teal, golden and russet.
+const FLORAS: [[Colour; 3]; 4] = [
+    [[0.200, 0.180, 0.060], [0.070, 0.125, 0.022], [0.020, 0.066, 0.014]],
+    [[0.165, 0.165, 0.085], [0.045, 0.115, 0.060], [0.014, 0.058, 0.042]],
+    [[0.260, 0.190, 0.065], [0.165, 0.140, 0.028], [0.066, 0.072, 0.014]],
+    [[0.235, 0.160, 0.070], [0.165, 0.082, 0.026], [0.090, 0.030, 0.017]],
+];
+/// What a dry world's rust is multiplied by: red, ochre, sand, grey and maroon.
+const DESERT_TINTS: [Colour; 5] =
+    [[1.05, 0.92, 0.85], [1.15, 1.45, 1.1], [1.35, 1.95, 2.3], [0.8, 1.35, 2.05], [0.8, 0.72, 0.95]];
+/// Of bare rock: grey, tan, slate and brown.
+const ROCK_TINTS: [Colour; 4] = [[1.0, 1.0, 1.0], [1.15, 1.0, 0.8], [0.84, 0.92, 1.04], [0.92, 0.76, 0.64]];
+/// An icy shell, and what stains it.
+const SHELLS: [[Colour; 2]; 4] = [
+    [[0.58, 0.56, 0.52], [0.22, 0.095, 0.040]],
+    [[0.56, 0.63, 0.69], [0.075, 0.190, 0.250]],
+    [[0.60, 0.53, 0.49], [0.19, 0.065, 0.045]],
+    [[0.44, 0.45, 0.46], [0.11, 0.095, 0.080]],
+];
+
 impl Palette {
     pub(super) fn new(facts: &Facts) -> Self {
         let bare = |[soil, rock, ejecta, basalt, minerals]: [Colour; 5]| Self {
@@ -79,6 +99,28 @@ impl Palette {
             let tint = if facts.gravity_m_s2 < 0.1 { Vec3::new(0.72, 0.62, 0.52) } else { Vec3::new(1.0, 0.975, 0.94) };
             let aged = |albedo: f32| (Vec3::ONE.lerp(tint, weathering) * albedo * (1.3 - 0.3 * weathering)).into();
             bare([aged(0.185), aged(0.24), [0.44, 0.44, 0.44], [0.068, 0.070, 0.076], aged(0.165)])
+        }
+    }
+
+    pub(super) fn varied(self, facts: &Facts, hue: Option<u64>) -> Self {
+        let Some(mut dice) = hue.map(Dice) else { return self };
+        let (pick, brightness) = (dice.bits() as usize, 1.0 + 0.15 * dice.signed() as f32);
+        let tinted = |tint: Colour| {
+            let [soil, rock, ejecta, basalt, minerals] =
+                [self.soil, self.rock, self.ejecta, self.basalt, self.minerals]
+                    .map(|colour| (Vec3::from(colour) * Vec3::from(tint) * brightness).into());
+            Self { soil, rock, ejecta, basalt, minerals, ..self }
+        };
+        if facts.has_seas() {
+            let [steppe, grass, forest] = FLORAS[pick % FLORAS.len()];
+            Self { steppe, grass, forest, ..tinted([1.0; 3]) }
+        } else if facts.is_icy() {
+            let [ice, minerals] = SHELLS[pick % SHELLS.len()];
+            Self { ice, minerals, ..self }
+        } else if facts.has_air() {
+            tinted(DESERT_TINTS[pick % DESERT_TINTS.len()])
+        } else {
+            tinted(ROCK_TINTS[pick % ROCK_TINTS.len()])
         }
     }
 
