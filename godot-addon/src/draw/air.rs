@@ -1,7 +1,7 @@
 //! The atmosphere: the sky, and the uniforms of `air.gdshaderinc` in every material that includes it.
 
 use super::Appearance;
-use super::sky::{Layer, SkyPass, sky_shader};
+use super::sky::{Layer, SkyPass, built_in_shader};
 use super::sun::{Sun, SunFinder};
 use crate::convert::{exact, rounded, rounded_basis};
 use facett::world::Air;
@@ -65,7 +65,7 @@ pub struct Atmosphere {
 
 impl Atmosphere {
     pub fn new(scene: Gd<World3D>, tree: Gd<SceneTree>) -> Self {
-        let (shader, scenario) = (sky_shader(), scene.get_scenario());
+        let (shader, scenario) = (built_in_shader("sky.gdshader"), scene.get_scenario());
         let [space, sky] = [Layer::Space, Layer::FarAir].map(|layer| SkyPass::new(&shader, layer, scenario));
         Self {
             materials: vec![space.material.clone(), sky.material.clone()],
@@ -89,6 +89,12 @@ impl Atmosphere {
         self.world = None;
     }
 
+    /// Draws no sky, and lets go of its world, until the next `update`.
+    pub fn rest(&mut self) {
+        self.world = None;
+        [&self.space, &self.sky].iter().for_each(|pass| pass.show(false, 0));
+    }
+
     /// Sets only the uniforms whose sources have changed.
     pub fn update(&mut self, world: &World, onlookers: &[Onlooker], body_to_scene: DAffine3, appearance: Appearance) {
         if !self.world.as_ref().is_some_and(|old| old.is(world)) {
@@ -105,7 +111,8 @@ impl Atmosphere {
         }
         let Some(air) = self.air.filter(|_| appearance.has_atmosphere) else { return };
         if self.body_to_scene.replace(body_to_scene) != Some(body_to_scene) {
-            self.set_place(&Ball::new(world.shape(), &air), body_to_scene);
+            let place = air_place_uniforms(world.shape(), &air, body_to_scene);
+            place.into_iter().for_each(|(name, value)| self.set(name, value));
             self.eyes.clear();
         }
         let eyes = onlookers.iter().map(|onlooker| onlooker.eye);
@@ -124,23 +131,13 @@ impl Atmosphere {
         (self.world, self.air, self.setting) = (Some(world.clone()), world.air(), None);
         self.backgrounds.clear();
         let Some(air) = self.air else { return };
-        self.set("facett_air_radius", Ball::new(world.shape(), &air).radius);
-        self.set("facett_air_dust_height", air.dust_height_m / air.scale_height_m);
-        for (name, value) in [
-            ("facett_air_gas", air.gas_depth),
-            ("facett_air_ozone", air.ozone_depth),
-            ("facett_air_dust", air.dust_depth),
-            ("facett_air_dust_albedo", air.dust_albedo),
-            ("facett_air_dust_asymmetry", air.dust_asymmetry),
-        ] {
-            self.set(name, Vector3::from_array(value));
-        }
+        air_uniforms(world.shape(), &air).into_iter().for_each(|(name, value)| self.set(name, value));
         let distant = if world.sea_level_m().is_some() { DISTANT_SEA } else { DISTANT_LAND };
         self.sky.material.set_shader_parameter("distant_ground", &distant.to_variant());
     }
 
     fn set_setting(&mut self, setting: &Setting) {
-        let Appearance { has_atmosphere, is_visible, layers, .. } = setting.appearance;
+        let Appearance { has_atmosphere, is_visible, is_in_system, layers, .. } = setting.appearance;
         let has_air = has_atmosphere && self.air.is_some();
         let (colour, diameter_deg) = match setting.sun {
             Sun::Shining(light) => {
@@ -155,9 +152,10 @@ impl Atmosphere {
         self.set("facett_air_sun_colour", colour);
         self.set("facett_air_is_sun_imagined", setting.sun == Sun::Absent);
         self.set("facett_air_has_sun_shadows", matches!(setting.sun, Sun::Shining(light) if light.casts_shadows));
-        self.sky.material.set_shader_parameter("sun_radius", &(0.5 * diameter_deg.to_radians()).to_variant());
+        self.sky.set("sun_radius", if is_in_system { 0.0 } else { 0.5 * diameter_deg.to_radians() });
+        self.sky.set("hides_stars", !is_in_system);
         // Without air, the sky is only the sun's disc.
-        self.sky.show(is_visible && has_atmosphere, layers);
+        self.sky.show(is_visible && has_atmosphere && (has_air || !is_in_system), layers);
         self.space.show(is_visible && has_atmosphere && setting.needs_space, layers);
     }
 
@@ -186,13 +184,6 @@ impl Atmosphere {
         self.backgrounds.iter().any(|entry| entry.w == Background::Space as u8 as f32)
     }
 
-    fn set_place(&mut self, ball: &Ball, body_to_scene: DAffine3) {
-        let scene_to_body = body_to_scene.inverse();
-        self.set("facett_air_origin", rounded(ball.eye(scene_to_body.translation)));
-        self.set("facett_air_travel", rounded(ball.travel));
-        self.set("facett_air_from_scene", rounded_basis(DMat3::from_diagonal(ball.scale) * scene_to_body.matrix3));
-    }
-
     fn set_eyes(&mut self, shape: &Shape, air: &Air, body_to_scene: DAffine3, sun: Sun) {
         // The shader needs a direction even from a sun that gives no light.
         if !matches!(sun, Sun::Shining(light) if exact(light.towards).length() > 0.0) {
@@ -203,6 +194,30 @@ impl Atmosphere {
         let is_inside = self.eyes.iter().any(|&eye| ball.eye(eye).length() < ball.radius + SPACE_HEIGHTS);
         self.sky.set_layer(if is_inside { Layer::NearAir } else { Layer::FarAir });
     }
+}
+
+/// What `air.gdshaderinc` needs to know of a body's air.
+pub fn air_uniforms(shape: &Shape, air: &Air) -> [(&'static str, Variant); 7] {
+    let colour = |levels: [f32; 3]| Vector3::from_array(levels).to_variant();
+    [
+        ("facett_air_radius", Ball::new(shape, air).radius.to_variant()),
+        ("facett_air_dust_height", (air.dust_height_m / air.scale_height_m).to_variant()),
+        ("facett_air_gas", colour(air.gas_depth)),
+        ("facett_air_ozone", colour(air.ozone_depth)),
+        ("facett_air_dust", colour(air.dust_depth)),
+        ("facett_air_dust_albedo", colour(air.dust_albedo)),
+        ("facett_air_dust_asymmetry", colour(air.dust_asymmetry)),
+    ]
+}
+
+/// And of where that air is in the scene.
+pub fn air_place_uniforms(shape: &Shape, air: &Air, body_to_scene: DAffine3) -> [(&'static str, Variant); 3] {
+    let (ball, scene_to_body) = (Ball::new(shape, air), body_to_scene.inverse());
+    [
+        ("facett_air_origin", rounded(ball.eye(scene_to_body.translation)).to_variant()),
+        ("facett_air_travel", rounded(ball.travel).to_variant()),
+        ("facett_air_from_scene", rounded_basis(DMat3::from_diagonal(ball.scale) * scene_to_body.matrix3).to_variant()),
+    ]
 }
 
 /// A body stretched into the ball that the air lies on, in scale heights.

@@ -108,7 +108,7 @@ fn premultiplied(bytes: &[u8]) -> Cow<'_, [u8]> {
     texels.iter().flat_map(|&[r, g, b, a]| [scaled(r, a), scaled(g, a), scaled(b, a), a]).collect()
 }
 
-fn layer(channel: Channel, grid: Grid, bytes: &[u8]) -> Gd<Image> {
+pub fn layer(channel: Channel, grid: Grid, bytes: &[u8]) -> Gd<Image> {
     let format = match channel.format() {
         ChannelFormat::R32Float => Format::RF,
         ChannelFormat::Rgba16Float => Format::RGBAH,

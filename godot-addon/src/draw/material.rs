@@ -191,28 +191,7 @@ impl Material {
     }
 
     pub fn set_world(&mut self, world: &World) {
-        self.set("facett_colour_pixel_m", world.drape().map_or(0.0, |drape| drape.finest_pixel_m()));
-        self.set("facett_sea_level_m", world.sea_level_m().unwrap_or(-1e9));
-        let palette = world.palette();
-        for (name, colour) in [
-            ("facett_soil", palette.soil),
-            ("facett_rock", palette.rock),
-            ("facett_steppe", palette.steppe),
-            ("facett_grass", palette.grass),
-            ("facett_forest", palette.forest),
-            ("facett_ice", palette.ice),
-            ("facett_ejecta", palette.ejecta),
-            ("facett_basalt", palette.basalt),
-            ("facett_minerals", palette.minerals),
-            ("facett_shore", palette.shore),
-            ("facett_shallow_water", palette.shallow_water),
-            ("facett_deep_water", palette.deep_water),
-        ] {
-            self.set(name, Vector3::from_array(colour));
-        }
-        self.set("facett_ice_staining", palette.ice_staining);
-        self.set("facett_weathering", f32::from(world.facts().has_air()));
-        self.set("facett_is_sea_clamped", world.clamped_sea_m().is_some());
+        surface_uniforms(world).for_each(|(name, value)| self.set(name, value));
     }
 
     pub fn set_anchor(&mut self, shape: &Shape, eye: DVec3, ground_height_m: f32, body_to_scene: DAffine3) {
@@ -229,4 +208,30 @@ impl Material {
             self.place_textures();
         }
     }
+}
+
+/// What `surface.gdshaderinc` and `water.gdshaderinc` need to know of a world.
+pub fn surface_uniforms(world: &World) -> impl Iterator<Item = (&'static str, Variant)> {
+    let palette = world.palette();
+    let colours = [
+        ("facett_soil", palette.soil),
+        ("facett_rock", palette.rock),
+        ("facett_steppe", palette.steppe),
+        ("facett_grass", palette.grass),
+        ("facett_forest", palette.forest),
+        ("facett_ice", palette.ice),
+        ("facett_ejecta", palette.ejecta),
+        ("facett_basalt", palette.basalt),
+        ("facett_minerals", palette.minerals),
+        ("facett_shore", palette.shore),
+        ("facett_shallow_water", palette.shallow_water),
+        ("facett_deep_water", palette.deep_water),
+    ];
+    colours.map(|(name, colour)| (name, Vector3::from_array(colour).to_variant())).into_iter().chain([
+        ("facett_colour_pixel_m", world.drape().map_or(0.0, |drape| drape.finest_pixel_m()).to_variant()),
+        ("facett_sea_level_m", world.sea_level_m().unwrap_or(-1e9).to_variant()),
+        ("facett_ice_staining", palette.ice_staining.to_variant()),
+        ("facett_weathering", f32::from(world.facts().has_air()).to_variant()),
+        ("facett_is_sea_clamped", world.clamped_sea_m().is_some().to_variant()),
+    ])
 }

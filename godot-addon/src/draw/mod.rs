@@ -2,7 +2,7 @@
 
 mod air;
 mod atlas;
-mod grain;
+pub mod grain;
 mod material;
 mod prop_material;
 mod shaders;
@@ -12,11 +12,12 @@ mod sun;
 mod table;
 mod textures;
 
-pub use air::Onlooker;
-pub use atlas::atlas_layer_limit;
-pub use material::Finish;
+pub use air::{Onlooker, air_place_uniforms, air_uniforms};
+pub use atlas::{atlas_layer_limit, layer as channel_layer, uniform_name};
+pub use material::{Finish, surface_uniforms};
 pub use prop_material::PropMaterial;
-pub use stage::{Attachment, Prop, Stage, clear_props, step_props};
+pub use sky::{Layer, SkyPass, built_in_shader};
+pub use stage::{Attachment, Prop, Stage, clear_props, props_under, step_props};
 pub use table::Table;
 pub use textures::FacettTextureSet;
 
@@ -35,6 +36,8 @@ use godot::obj::EngineEnum;
 use godot::prelude::*;
 use material::Material;
 
+/// A transform in a `MultiMesh`'s buffer.
+const IDENTITY: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
 const TEXELS_PER_PATCH: usize = 3;
 /// `geometry.gdshaderinc` has the same number.
 const PATCH_ROW_TEXELS: usize = 256 * TEXELS_PER_PATCH;
@@ -45,6 +48,8 @@ pub struct Appearance {
     pub is_visible: bool,
     pub casts_shadows: bool,
     pub has_atmosphere: bool,
+    /// A `FacettSystem` draws the sun, and hides the stars by day.
+    pub is_in_system: bool,
     pub layers: u32,
     /// As the surface shader numbers them.
     pub debug_view: i32,
@@ -110,6 +115,12 @@ impl Renderer {
         );
         self.water.show(&appearance, appearance.is_visible && appearance.debug_view == 0, ShadowCastingSetting::OFF);
         self.material.set("facett_debug_view", appearance.debug_view);
+    }
+
+    /// Draws nothing until the next frame is given, and keeps every texture and shader for it.
+    pub fn rest(&mut self) {
+        self.set_patches(&[]);
+        self.atmosphere.iter_mut().for_each(Atmosphere::rest);
     }
 
     /// Gets ready for a world, before any of its tiles is uploaded.
@@ -262,7 +273,6 @@ impl Instances {
 
     fn set_count(&mut self, count: usize) {
         if count > self.capacity {
-            const IDENTITY: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
             self.capacity = count.next_power_of_two().max(2048);
             self.multimesh.set_instance_count(self.capacity as i32);
             self.multimesh.set_buffer(&PackedFloat32Array::from(IDENTITY.repeat(self.capacity)));

@@ -2,6 +2,8 @@
 
 use godot::classes::Shader;
 use godot::prelude::*;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 macro_rules! files {
     ($($name:literal),*) => {
@@ -11,17 +13,25 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files![
     "air.gdshaderinc",
+    "body.gdshader",
     "drape.gdshaderinc",
     "facett.gdshaderinc",
+    "features.gdshaderinc",
     "frame.gdshaderinc",
+    "galaxy.gdshader",
     "geometry.gdshaderinc",
     "grain.gdshaderinc",
     "ground.gdshader",
+    "heavens.gdshaderinc",
     "lighting.gdshaderinc",
     "prop.gdshaderinc",
+    "scatter.gdshaderinc",
     "sky.gdshader",
+    "stars.gdshader",
+    "sun.gdshader",
     "surface.gdshaderinc",
     "textures.gdshaderinc",
+    "town.gdshaderinc",
     "water.gdshader",
     "water.gdshaderinc"
 ];
@@ -41,14 +51,25 @@ pub struct Features {
 
 impl Features {
     pub fn built_in(self, name: &str) -> Gd<Shader> {
-        self.with_code(file(name))
+        let mut shader = Shader::new_gd();
+        shader.set_code(&self.prefixed(&expanded(file(name))));
+        shader
     }
 
     /// `code` may include the built-in files.
     pub fn with_code(self, code: &str) -> Gd<Shader> {
-        let mut shader = Shader::new_gd();
-        shader.set_code(&self.prefixed(&expanded(code)));
-        shader
+        thread_local! {
+            /// So that materials with the same code share one shader, for as long as any has it.
+            static MADE: RefCell<HashMap<String, InstanceId>> = RefCell::default();
+        }
+        let key = self.prefixed(code);
+        let known = MADE.with_borrow(|made| made.get(&key).and_then(|&id| Gd::try_from_instance_id(id).ok()));
+        known.unwrap_or_else(|| {
+            let mut shader = Shader::new_gd();
+            shader.set_code(&expanded(&key));
+            MADE.with_borrow_mut(|made| made.insert(key, shader.instance_id()));
+            shader
+        })
     }
 
     /// A user's shader, or a copy of it if it needs any of them.

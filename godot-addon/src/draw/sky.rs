@@ -1,8 +1,10 @@
-//! A triangle that fills the screen with the sky's shader.
+//! A triangle that fills the screen with one layer of the sky.
 
+use super::IDENTITY;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{ArrayMesh, MultiMesh, RenderingServer, Shader, ShaderMaterial};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 
@@ -10,18 +12,28 @@ use godot::prelude::*;
 #[derive(Clone, Copy)]
 pub enum Layer {
     Space = -128,
-    FarAir,
+    Galaxy,
+    Stars,
+    Sun,
+    /// The furthest body. Each nearer one takes the next number.
+    Bodies,
+    FarAir = -108,
     NearAir,
+}
+
+impl Layer {
+    pub const MOST_BODIES: usize = (Self::FarAir as isize - Self::Bodies as isize) as usize;
 }
 
 pub struct SkyPass {
     instance: Rid,
-    _mesh: Gd<ArrayMesh>,
+    mesh: Gd<ArrayMesh>,
+    copies: Option<Gd<MultiMesh>>,
     pub material: Gd<ShaderMaterial>,
 }
 
-pub fn sky_shader() -> Gd<Shader> {
-    super::shaders::Features::default().built_in("sky.gdshader")
+pub fn built_in_shader(name: &str) -> Gd<Shader> {
+    super::shaders::Features::default().built_in(name)
 }
 
 impl SkyPass {
@@ -43,7 +55,29 @@ impl SkyPass {
         let mut server = RenderingServer::singleton();
         let instance = server.instance_create2(mesh.get_rid(), scenario);
         server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
-        Self { instance, _mesh: mesh, material }
+        Self { instance, mesh, copies: None, material }
+    }
+
+    /// With up to `capacity` copies of the triangle, which the shader places. None shows at first.
+    pub fn repeated(shader: &Gd<Shader>, layer: Layer, scenario: Rid, capacity: usize) -> Self {
+        let (mut pass, mut copies) = (Self::new(shader, layer, scenario), MultiMesh::new_gd());
+        copies.set_transform_format(TransformFormat::TRANSFORM_3D);
+        copies.set_mesh(&pass.mesh);
+        copies.set_custom_aabb(pass.mesh.get_custom_aabb());
+        copies.set_instance_count(capacity as i32);
+        copies.set_buffer(&PackedFloat32Array::from(IDENTITY.repeat(capacity)));
+        copies.set_visible_instance_count(0);
+        RenderingServer::singleton().instance_set_base(pass.instance, copies.get_rid());
+        pass.copies = Some(copies);
+        pass
+    }
+
+    pub fn set_count(&mut self, count: usize) {
+        self.copies.iter_mut().for_each(|copies| copies.set_visible_instance_count(count as i32));
+    }
+
+    pub fn set(&mut self, name: &str, value: impl ToGodot) {
+        self.material.set_shader_parameter(name, &value.to_variant());
     }
 
     pub fn show(&self, is_visible: bool, layers: u32) {

@@ -2,14 +2,16 @@
 
 mod cameras;
 mod depth;
+mod lodging;
 mod memory;
 mod picture;
 mod seat;
 mod sight;
 mod stats;
 
-pub use cameras::lead_camera;
-pub use picture::{Headless, Settings, is_in_editor};
+pub use cameras::{Cameras, lead_camera};
+pub use lodging::Lodging;
+pub use picture::{Headless, Settings, is_headless, is_in_editor};
 pub use seat::{Seat, standing};
 
 use crate::answers::{Answers, Publication};
@@ -26,7 +28,7 @@ use sight::Sight;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 /// All grounds share one pool of workers. It is joined when the last of them goes.
-fn shared_context() -> Result<Arc<Context>> {
+pub fn shared_context() -> Result<Arc<Context>> {
     static SHARED: Mutex<Weak<Context>> = Mutex::new(Weak::new());
     let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
     let context = shared.upgrade().map_or_else(|| Context::new(None).map(Arc::new), Ok)?;
@@ -48,6 +50,7 @@ pub struct Ground {
     pub publication: Publication,
     seating: Seating,
     pub edits: Edits,
+    pub lodging: Option<Lodging>,
     context: Option<Arc<Context>>,
     frame: Option<SceneFrame>,
     unedited: Option<World>,
@@ -85,7 +88,7 @@ impl Ground {
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         result
             .map_err(|error| {
-                if self.error.as_ref() != Some(&error) {
+                if self.error.as_ref() != Some(&error) && !self.is_vacant() {
                     godot_error!("facett: {error}");
                 }
                 self.error = Some(error);
@@ -109,7 +112,7 @@ impl Ground {
         let unedited = unedited.inspect_err(|_| {
             (self.unedited, self.world) = (None, None);
             self.frame.iter().for_each(|frame| frame.leave(node.instance_id()));
-            self.picture.clear();
+            if self.lodging.is_some() { self.picture.rest() } else { self.picture.clear() }
             self.publication.withdraw();
         })?;
         if let Some(node_to_scene) = &mut self.node_to_scene {
@@ -201,6 +204,10 @@ impl Ground {
     pub fn step(&mut self, settings: &Settings, dt_s: f64) -> Result<bool> {
         let (body_to_scene, context) = (self.body_to_scene(), self.context()?);
         let Some(world) = &self.world else { return Ok(false) };
+        if self.is_ellipsoid() {
+            self.picture.rest();
+            return self.picture.warm(world, settings).map(|()| false);
+        }
         let has_settled = self.picture.step(&Subject { world, body_to_scene }, &context, settings, dt_s)?;
         self.error = None;
         Ok(has_settled)
@@ -209,7 +216,7 @@ impl Ground {
     pub fn is_settled(&mut self, settings: &Settings) -> bool {
         let (body_to_scene, is_seated) = (self.body_to_scene(), self.is_seated());
         let Some(world) = &self.world else { return false };
-        is_seated && self.picture.is_settled(&Subject { world, body_to_scene }, settings)
+        is_seated && (self.is_ellipsoid() || self.picture.is_settled(&Subject { world, body_to_scene }, settings))
     }
 
     pub fn select(&mut self, camera: Option<Gd<Camera3D>>, options: &SelectOptions) -> Result<Array<VarDictionary>> {

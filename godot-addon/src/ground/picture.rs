@@ -5,6 +5,7 @@ use super::depth::{self, Span, needs_depth_range};
 use super::memory::{SteadyCache, fitted};
 use crate::draw::{Appearance, Finish, Onlooker, Renderer, Stage, clear_props, step_props};
 use crate::source::SourceSettings;
+use crate::world::discard;
 use facett::select::MAX_VIEWS;
 use facett::{Context, Error, Frame, Result, StreamOptions, Streamer, View, World};
 use glam::DAffine3;
@@ -61,7 +62,7 @@ pub struct Picture {
     was_settled: bool,
 }
 
-fn is_headless() -> bool {
+pub fn is_headless() -> bool {
     static IS_HEADLESS: OnceLock<bool> = OnceLock::new();
     *IS_HEADLESS.get_or_init(|| DisplayServer::singleton().get_name() == "headless")
 }
@@ -82,6 +83,29 @@ impl Picture {
             self.cameras.iter().for_each(|(node, _)| clear_props(*node));
         }
         self.stop_streaming();
+    }
+
+    /// Cancels the work and frees the tiles, off the main thread. The renderer is kept for the next world.
+    pub(super) fn rest(&mut self) {
+        let Some(world) = self.world.take() else { return };
+        self.cameras.iter().for_each(|(node, _)| clear_props(*node));
+        self.renderer.iter_mut().for_each(Renderer::rest);
+        discard((self.streamer.take(), world));
+        (self.stepped, self.was_settled) = (None, false);
+        self.views.clear();
+        self.stretch(Vec::new());
+    }
+
+    /// Makes the renderer before it is needed, so that no later frame has to.
+    pub(super) fn warm(&mut self, world: &World, settings: &Settings) -> Result<()> {
+        let Some(scene) = self.scene().filter(|_| self.renderer.is_none() && !is_headless()).cloned() else {
+            return Ok(());
+        };
+        let options = fitted(settings.options, world);
+        options.check()?;
+        let renderer = self.renderer.insert(Renderer::new(scene, options.select.grid, options.slots_for(world)));
+        renderer.set_world(world, false);
+        renderer.set_finish(&settings.finish)
     }
 
     fn stop_streaming(&mut self) {
@@ -282,7 +306,8 @@ impl Picture {
             options.check()?;
             self.streamer = Some(Streamer::new(subject.world.clone(), producer()?, options)?);
             let scene = self.scene().filter(|_| !is_headless()).cloned();
-            self.renderer = scene.map(|scene| Renderer::new(scene, grid, slots));
+            let kept = self.renderer.take().filter(|_| keeps_tiles);
+            self.renderer = kept.or_else(|| scene.map(|scene| Renderer::new(scene, grid, slots)));
             self.renderer.iter_mut().for_each(|renderer| renderer.set_world(subject.world, false));
         }
         self.source = Some(settings.source.clone());

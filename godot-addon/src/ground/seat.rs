@@ -19,6 +19,8 @@ pub enum Seat {
     Surface,
     /// The body's centre is this far from the node, with +Y north.
     Centre(DVec3),
+    /// The body's frame is the scene's space, as a `FacettSystem` keeps it.
+    Space,
 }
 
 struct Taken {
@@ -55,7 +57,7 @@ impl Seating {
     }
 
     pub fn is_upright(&self, world: &World) -> bool {
-        self.seat(world) == Some(Seat::Surface) && !world.shape().is_plane()
+        matches!(self.seat(world), Some(Seat::Surface | Seat::Space)) && !world.shape().is_plane()
     }
 
     /// Has the workers look for the site if that may be slow, and says whether they still are.
@@ -91,14 +93,14 @@ impl Seating {
         let taken = match &self.taken {
             Some(taken) if taken.seat == seat && taken.world.is(world) => taken,
             _ => {
-                let stays_put = matches!(seat, Seat::Centre(_)) && !world.shape().is_plane();
+                let stays_put = seat != Seat::Surface && !world.shape().is_plane();
                 let body_to_node = body_to_node(world, seat, || self.take_site(world))?;
                 let then = self.awaited_since.take().unwrap_or(frame.space_to_scene());
                 let arrival = if stays_put { DAffine3::IDENTITY } else { then.inverse() };
                 self.taken.insert(Taken { world: world.clone(), seat, body_to_node, arrival })
             }
         };
-        Ok(taken.arrival * node_to_scene * taken.body_to_node)
+        Ok(if seat == Seat::Space { DAffine3::IDENTITY } else { taken.arrival * node_to_scene * taken.body_to_node })
     }
 
     /// What the workers found. An explicit call that comes sooner finds it here, and waits.
@@ -124,6 +126,7 @@ fn body_to_node(world: &World, seat: Seat, site: impl FnOnce() -> Result<Site>) 
             check_distance("centre_z_m", centre.z)?;
             Ok(DAffine3::from_mat3_translation(BODY_TO_GODOT, centre))
         }
+        Seat::Space => Ok(DAffine3::IDENTITY),
         Seat::Surface => site().map(|site| standing(world.shape(), &site.foot, site.ground_height_m).inverse()),
     }
 }

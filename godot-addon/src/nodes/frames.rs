@@ -7,6 +7,7 @@ use crate::ground::{Ground, Headless, Settings, is_in_editor};
 use crate::physics::Solid;
 use crate::source::SourceSettings;
 use crate::world::stamp;
+use facett::universe::paint::Stage;
 use facett::{Error, Grid, Result, SelectOptions, StreamOptions, World};
 use godot::classes::RenderingServer;
 use godot::classes::node::ProcessMode;
@@ -97,6 +98,9 @@ macro_rules! frames {
             }
 
             pub(crate) fn open_world(&mut self) -> Result<World> {
+                if let Some(lodging) = &self.ground.lodging {
+                    return lodging.world();
+                }
                 match (&mut self.world, &self.default_world) {
                     (Some(resource), _) => resource.bind_mut().world(),
                     (None, Some(world)) => Ok(world.clone()),
@@ -120,7 +124,8 @@ macro_rules! frames {
 
             /// Leaves the last world in place while the workers prepare a new one. Returns whether there is ground.
             pub(crate) fn sync_without_waiting(&mut self) -> bool {
-                let polled = self.world.as_mut().map(|resource| resource.bind_mut().poll());
+                let resource = self.world.as_mut().filter(|_| self.ground.lodging.is_none());
+                let polled = resource.map(|resource| resource.bind_mut().poll());
                 let (opened, seat) = (polled.unwrap_or_else(|| Some(self.open_world())), self.seat().ok());
                 let is_ready = |world: &Result<World>| {
                     !world.as_ref().ok().zip(seat).is_some_and(|(world, seat)| self.ground.is_preparing(world, seat))
@@ -152,6 +157,16 @@ macro_rules! frames {
                 self.ground.sync(&node, world, seat)
             }
 
+            pub(crate) fn select_options(&self) -> Result<SelectOptions> {
+                Ok(SelectOptions {
+                    grid: Grid::new(self.tile_cells)?,
+                    cell_px: self.cell_px,
+                    patch_budget: self.patch_budget,
+                    shadow_distance_m: if self.cast_shadows { self.shadow_distance_m } else { 0.0 },
+                    ..SelectOptions::default()
+                })
+            }
+
             pub(crate) fn settings(&self) -> Result<Settings> {
                 if !(0..=3).contains(&self.debug_view) {
                     return Err(Error::invalid("debug_view", self.debug_view, "from 0 to 3"));
@@ -159,15 +174,10 @@ macro_rules! frames {
                 if self.cache_mb < LEAST_CACHE_MB {
                     return Err(Error::invalid("cache_mb", self.cache_mb, format!("at least {LEAST_CACHE_MB}")));
                 }
+                let lodging = self.ground.lodging.as_ref();
                 let options = StreamOptions {
-                    select: SelectOptions {
-                        grid: Grid::new(self.tile_cells)?,
-                        cell_px: self.cell_px,
-                        patch_budget: self.patch_budget,
-                        shadow_distance_m: if self.cast_shadows { self.shadow_distance_m } else { 0.0 },
-                        ..SelectOptions::default()
-                    },
-                    cache_bytes: u64::from(self.cache_mb) << 20,
+                    select: self.select_options()?,
+                    cache_bytes: lodging.map_or(u64::from(self.cache_mb) << 20, |lodging| lodging.cache_bytes),
                     look_ahead_s: self.look_ahead_s,
                     requests_per_frame: self.requests_per_frame,
                     uploads_per_frame: self.uploads_per_frame,
@@ -183,7 +193,9 @@ macro_rules! frames {
                         archive_tiles: self.archive_tiles,
                     },
                     appearance: Appearance {
-                        is_visible: self.base().is_visible_in_tree(),
+                        is_visible: self.base().is_visible_in_tree()
+                            && lodging.is_none_or(|lodging| lodging.stage == Stage::Terrain),
+                        is_in_system: lodging.is_some(),
                         casts_shadows: self.cast_shadows,
                         has_atmosphere: self.atmosphere_enabled,
                         layers: self.layers,

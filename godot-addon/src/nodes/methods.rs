@@ -52,7 +52,7 @@ macro_rules! methods {
 
             /// Whether every tile that the cameras want has arrived and faded in. On a server, whether the world is ready.
             #[func]
-            fn is_settled(&mut self) -> bool {
+            pub(crate) fn is_settled(&mut self) -> bool {
                 let settings = self.settings();
                 self.synced(|ground| Ok(ground.is_settled(&settings?))).unwrap_or(false)
             }

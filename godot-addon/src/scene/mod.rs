@@ -8,10 +8,12 @@ mod bodies;
 mod carry;
 mod day;
 mod origin;
+mod travel;
 
 pub use arrivals::{Arrivals, is_present};
 pub use bodies::{body_state, set_body_state};
 pub use origin::FacettOrigin;
+pub use travel::{motion_of, set_motion};
 
 use crate::convert::{exact, exact_transform, rigid, rounded_transform};
 use crate::ground::lead_camera;

@@ -8,7 +8,7 @@ use super::pose::Setting;
 use super::roll;
 use crate::ground::is_in_editor;
 use crate::scene::SceneFrame;
-use facett::field::stamps::{Stamp, read_stamps};
+use facett::field::stamps::{Stamp, read_edits};
 use facett::{Error, Result, World};
 use glam::DAffine3;
 use godot::prelude::*;
@@ -29,6 +29,14 @@ pub struct Edits {
     /// As in `FIRST_IDS`.
     orders: [Order; 2],
     loaded: Vec<Stamp>,
+    /// The scattered objects that are gone, and those of them that the scene itself has taken away.
+    removed: BTreeSet<u64>,
+    removed_by_scene: BTreeSet<u64>,
+    /// `removed` has changed by more than `set_removed`.
+    are_removals_stale: bool,
+    /// The ground is on another body than the scene's own stamps, or has been since they were last applied.
+    is_away: bool,
+    was_away: bool,
     brush_files: BrushFiles,
 }
 
@@ -64,7 +72,14 @@ impl Edits {
     ) -> World {
         let known = self.worlds.take().filter(|(old, _)| old.is(unedited));
         let is_reseated = known.is_none() || body_to_space != self.body_to_space;
+        let is_new = known.is_none();
         let mut world = known.map_or_else(|| self.with_loaded(unedited), |(_, world)| world);
+        if std::mem::take(&mut self.are_removals_stale) || is_new && !self.removed.is_empty() {
+            world = world.with_only_removed(unedited.removed().iter().chain(self.removed())).unwrap_or_else(|error| {
+                godot_error!("facett: no scattered object is removed: {error}");
+                world
+            });
+        }
         let mut news = roll::take(ground);
         if is_reseated {
             news.extend(self.orders.iter().flat_map(Order::nodes));
@@ -76,6 +91,7 @@ impl Edits {
         for node in news.into_iter().filter_map(stamp_node) {
             world = self.update(world, node, &setting, is_reseated);
         }
+        self.was_away = self.is_away;
         (self.worlds, self.body_to_space) = (Some((unedited.clone(), world.clone())), body_to_space);
         world
     }
@@ -131,6 +147,13 @@ impl Edits {
 
     fn update(&mut self, world: World, mut node: Gd<FacettStamp>, setting: &Setting, is_reseated: bool) -> World {
         let Some(id) = self.id(node.instance_id()) else { return world };
+        if id < FIRST_LOADED && self.is_away {
+            return world;
+        }
+        if id < FIRST_LOADED && self.was_away && node.bind().is_placed {
+            // Wherever shifts have carried the node meanwhile, its place on the body stands.
+            node.bind_mut().agreement.stated = [true; 4];
+        }
         if is_reseated {
             Setting { body_to_space: self.body_to_space, ..*setting }.leave_seat(&mut node);
         }
@@ -154,7 +177,60 @@ impl Edits {
         self.worlds.as_ref().map(|(_, world)| world).ok_or_else(absent)
     }
 
-    /// Writes the stamps that neither the world nor the scene will bring back.
+    /// In rising order, but for those that the world itself lacks.
+    pub fn removed(&self) -> impl Iterator<Item = u64> {
+        self.removed.iter().copied()
+    }
+
+    pub fn set_removed(&mut self, id: u64, is_gone: bool) -> Result<()> {
+        let edited = self.world()?.with_removed([(id, is_gone)])?;
+        self.worlds.iter_mut().for_each(|(_, world)| *world = edited.clone());
+        if is_gone {
+            self.removed.insert(id);
+        } else {
+            self.removed.remove(&id);
+            self.removed_by_scene.remove(&id);
+        }
+        Ok(())
+    }
+
+    /// These stay gone whatever file is loaded.
+    pub fn remove_for_scene(&mut self, ids: impl IntoIterator<Item = u64>) {
+        for id in ids.into_iter().filter(|&id| self.removed.insert(id)) {
+            self.removed_by_scene.insert(id);
+            self.are_removals_stale = true;
+        }
+    }
+
+    pub fn restore_all(&mut self) {
+        self.are_removals_stale |= !std::mem::take(&mut self.removed).is_empty();
+        self.removed_by_scene.clear();
+    }
+
+    /// The world with all that the game has done to it as its own edits, and without the scene's stamps.
+    pub fn made(&self) -> Option<Result<World>> {
+        let (unedited, world) = self.worlds.as_ref()?;
+        let (own, ours): (Vec<_>, Vec<_>) = world.stamps().iter().partition(|&(id, _)| id < FIRST_OWNED);
+        if world.is(unedited) || ours.is_empty() {
+            return Some(Ok(world.clone()));
+        }
+        let first = own.iter().map(|&(id, _)| id + 1).max().unwrap_or(0);
+        let added = ours.iter().filter(|&&(id, _)| id >= FIRST_LOADED).map(|&(_, stamp)| Some(stamp.clone()));
+        Some(world.edited(ours.iter().map(|&(id, _)| (id, None)).chain((first..).zip(added))))
+    }
+
+    /// Forgets all that `made` has, and switches off the nodes among it, as the ground goes to another body.
+    pub fn leave(&mut self) {
+        (self.worlds, self.loaded, self.is_away, self.was_away) = (None, Vec::new(), true, true);
+        (self.removed, self.removed_by_scene) = Default::default();
+        self.orders[1].nodes().filter_map(stamp_node).for_each(|mut node| node.bind_mut().set_enabled(false));
+    }
+
+    pub fn arrive(&mut self, is_home: bool) {
+        self.is_away = !is_home;
+    }
+
+    /// Writes the stamps that neither the world nor the scene will bring back, and the removed objects.
     pub fn save(&self, path: &Path) -> Result<()> {
         let world = self.world()?;
         let added = world.stamps().iter().filter(|&(id, _)| id >= FIRST_LOADED).map(|(_, stamp)| stamp.clone());
@@ -163,7 +239,8 @@ impl Edits {
 
     /// Puts a file's stamps in place of all that `save` would write. On an error nothing changes.
     pub fn load(&mut self, path: &Path) -> Result<()> {
-        let mut read = read_stamps(&crate::files::project(), path)?;
+        let file = read_edits(&crate::files::project(), path)?;
+        let mut read = file.stamps;
         read.sort_by_key(|&(id, _)| id);
         let (world, loaded) = (self.world()?, read.into_iter().map(|(_, stamp)| stamp).collect::<Vec<_>>());
         let kept = FIRST_LOADED + loaded.len() as u64;
@@ -171,6 +248,8 @@ impl Edits {
         let edited = world.edited(dropped.chain(numbered(&loaded))).map_err(|cause| Error::malformed(path, cause))?;
         self.worlds.iter_mut().for_each(|(_, world)| *world = edited.clone());
         self.loaded = loaded;
+        let removed = self.removed_by_scene.iter().copied().chain(file.removed).collect();
+        self.are_removals_stale |= std::mem::replace(&mut self.removed, removed) != self.removed;
         self.orders[1].nodes().filter_map(stamp_node).for_each(|mut node| node.bind_mut().set_enabled(false));
         Ok(())
     }

@@ -33,11 +33,11 @@ impl BrushFiles {
     }
 }
 
-fn brush_of_image(image: &Gd<Image>) -> Result<Brush> {
+pub fn brush_of_image(name: &str, image: &Gd<Image>) -> Result<Brush> {
     let mut red = Image::new_gd();
     red.copy_from(image);
     if red.is_empty() || red.is_compressed() && red.decompress() != godot::global::Error::OK {
-        return Err(Error::invalid("brush_image", "empty or unreadable", "a picture with its heights in red"));
+        return Err(Error::invalid(name, "empty or unreadable", "a picture with its values in red"));
     }
     red.clear_mipmaps();
     red.convert(Format::RF);
@@ -79,7 +79,7 @@ impl FacettStamp {
     fn brush(&mut self, brush_files: &mut BrushFiles) -> Result<Brush> {
         match (&self.brush_image, &self.image_brush) {
             (Some(image), Some((read, brush))) if *read == image.instance_id() => Ok(brush.clone()),
-            (Some(image), _) => Ok(self.image_brush.insert((image.instance_id(), brush_of_image(image)?)).1.clone()),
+            (Some(image), _) => Ok(self.image_brush.insert((image.instance_id(), brush_of_image("brush_image", image)?)).1.clone()),
             (None, _) if self.brush_file.is_empty() => {
                 Err(Error::invalid("brush_file", "empty", "a heightmap's file, unless brush_image is set"))
             }

@@ -9,3 +9,4 @@ mod pose;
 mod roll;
 
 pub use edits::Edits;
+pub use form::brush_of_image;

@@ -6,7 +6,7 @@ mod opening;
 mod request;
 
 pub use file_settings::GROUP as FILE_SETTINGS_GROUP;
-pub use opening::join_all;
+pub use opening::{discard, join_all};
 pub use request::files_named_by;
 
 use crate::files::{self, Snapshot, path_of};
@@ -52,8 +52,8 @@ with_file_settings! {
     /// Give it to a `FacettPlanet` or a `FacettTerrain` as its `world`. World files and elevation files in the
     /// project are imported as this resource, so they can be dragged there, or loaded with `load`.
     FacettWorld {
-        /// A preset (`earthlike`, `moonlike`, `marslike`, `icy`, `asteroid`), or the path of a `.facett` file, an
-        /// elevation file or a folder of tiles. The original file is read, and is exported with the game.
+        /// A preset (`earthlike`, `moonlike`, `marslike`, `icy`, `asteroid`), a body's address (`g0:home:3`), or the
+        /// path of a `.facett` file, an elevation file or a folder of tiles. The original file is read, and is exported with the game.
         #[export(file)]
         #[var(set = set_source)]
         #[init(val = "earthlike".into())]

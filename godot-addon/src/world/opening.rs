@@ -17,6 +17,17 @@ pub fn join_all() {
     threads.into_iter().for_each(|thread| drop(thread.join()));
 }
 
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) {
+    let mut threads = THREADS.lock().unwrap_or_else(PoisonError::into_inner);
+    threads.retain(|thread| !thread.is_finished());
+    threads.extend(Builder::new().name(name.into()).spawn(work));
+}
+
+/// Drops something large without holding up a frame. A worker could not, as it may be the last to hold the pool.
+pub fn discard(value: impl Send + 'static) {
+    spawn("facett-free", || drop(value));
+}
+
 pub struct Outcome {
     pub world: Result<World>,
     pub notices: Vec<String>,
@@ -46,9 +57,7 @@ impl Opening {
             // Nobody listens if the resource has changed or gone.
             let _ = sender.send(outcome.unwrap_or_else(|panic| Outcome::failed(Error::from_panic(&*panic))));
         };
-        let mut threads = THREADS.lock().unwrap_or_else(PoisonError::into_inner);
-        threads.retain(|thread| !thread.is_finished());
-        threads.extend(Builder::new().name("facett-open".into()).spawn(open));
+        spawn("facett-open", open);
         Self(receiver)
     }
 

@@ -5,6 +5,7 @@ use facett::context::Opener;
 use facett::field::Layer;
 use facett::field::stamps::{Stamp, read_stamps};
 use facett::files::Files;
+use facett::universe::Address;
 use facett::world::{Description, FactsDescription, FileLayer, Preset};
 use facett::{Result, World};
 use std::path::{Path, PathBuf};
@@ -34,19 +35,20 @@ impl Request {
     /// Whether opening it reads no file, and so is quick.
     pub fn is_generated(&self) -> bool {
         let Amendments { elevation, colour, .. } = &self.amendments;
-        self.is_preset() && elevation.is_empty() && colour.is_empty() && self.stamps.is_none()
+        self.is_named() && elevation.is_empty() && colour.is_empty() && self.stamps.is_none()
     }
 
     pub fn snapshot(&self) -> Snapshot {
         let Amendments { elevation, colour, .. } = &self.amendments;
-        let mut named = if self.is_preset() { Vec::new() } else { files_named_by(&self.opener.files, &self.source) };
+        let mut named = if self.is_named() { Vec::new() } else { files_named_by(&self.opener.files, &self.source) };
         named.extend(elevation.iter().chain(colour).map(|layer| layer.file.clone()));
         named.extend(self.stamps.iter().flat_map(|stamps| with_brushes(&self.opener.files, stamps)));
         Snapshot::of(&self.opener.files, &named)
     }
 
-    fn is_preset(&self) -> bool {
-        self.source.to_str().and_then(Preset::named).is_some()
+    /// Whether the source is a preset or an address, and no file.
+    fn is_named(&self) -> bool {
+        self.source.to_str().is_some_and(|text| Preset::named(text).is_some() || Address::is_meant_by(text))
     }
 
     fn amend(&self, description: &mut Description) {

@@ -1,5 +1,6 @@
 //! The frame that a player is in: that of the nearest body, in which its ground stands still.
 
+use crate::geo::Shape;
 use crate::universe::{Position, State, System};
 use glam::{DAffine3, DQuat, DVec3};
 use std::sync::Arc;
@@ -30,18 +31,28 @@ impl Orrery {
     }
 
     pub fn state(&self, frame: Option<usize>) -> State {
+        frame.map_or_else(|| Self::state_of(&self.system, None, self.time_s), |index| self.states[index])
+    }
+
+    /// Of one frame, with no orrery.
+    pub fn state_of(system: &System, frame: Option<usize>, time_s: f64) -> State {
         let star = State {
-            position: self.system.star.position,
+            position: system.star.position,
             offset_m: DVec3::ZERO,
             velocity_m_s: DVec3::ZERO,
             orientation: DQuat::IDENTITY,
             spin_rad_s: DVec3::ZERO,
         };
-        frame.map_or(star, |index| self.states[index])
+        frame.map_or(star, |index| system.state(index, time_s))
     }
 
     pub fn radii_m(&self, frame: Option<usize>) -> DVec3 {
         frame.map_or_else(|| DVec3::splat(self.system.star.radius_m()), |index| self.system.bodies[index].radii_m)
+    }
+
+    /// It may be larger than any world can be.
+    pub fn shape(&self, frame: Option<usize>) -> Shape {
+        Shape::Ellipsoid { radii_m: self.radii_m(frame) }
     }
 
     /// Where a point of a frame is in the galaxy.

@@ -52,6 +52,7 @@ const float AIR_ORBIT_HAZE_GAIN = 0.45;
 const float AIR_NEAR_HAZE_GAIN = 1.6;
 const float AIR_BRIGHTEST = 1.1;
 const float AIR_AMBIENT_GAIN = 2.2;
+const float AIR_VEIL = 60.0;
 
 float air_background(vec3 camera) {
 	vec4 nearest = facett_air_backgrounds[0];
@@ -179,6 +180,11 @@ vec3 air_scatter(vec3 start, vec3 direction, float span, int steps, out vec3 tra
 		transmittance *= 1.0 - stopped;
 	}
 	return light;
+}
+
+// A bright sky hides the stars behind it, though it lets their light through.
+float air_unveiled(vec3 light) {
+	return exp(-AIR_VEIL * (light.r + light.g + light.b));
 }
 
 // One for an eye in the air, and zero for one far above it.

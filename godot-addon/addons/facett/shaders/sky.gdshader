@@ -6,13 +6,13 @@ render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_d
 
 const int SKY_STEPS = 16;
 const float SUN_BRIGHTNESS = 60.0;
-// A bright sky hides the stars behind it, though it lets their light through.
-const float VEIL = 60.0;
 
 // Draws black space instead. It is a pass of its own, so that no body's space hides another's air.
 uniform bool is_backdrop = false;
 // In radians. Zero draws no sun.
 uniform float sun_radius = 0.0;
+// Off where a system hides the stars itself, so that its moons show by day.
+uniform bool hides_stars = true;
 uniform vec3 distant_ground = vec3(0.1);
 
 varying vec2 screen;
@@ -51,7 +51,7 @@ vec4 sky(vec3 offset, vec3 direction, float sun) {
 		vec3 ground = distant_ground * (max(sun_rise, 0.0) + AIR_AMBIENT_GAIN * air_skylight(sun_rise));
 		return vec4(air_exposed_haze(light, transmittance) + facett_air_sun_colour * ground * transmittance, 1.0);
 	}
-	float clear = dot(transmittance, vec3(1.0 / 3.0)) * exp(-VEIL * (light.r + light.g + light.b));
+	float clear = dot(transmittance, vec3(1.0 / 3.0)) * (hides_stars ? air_unveiled(light) : 1.0);
 	return vec4(air_exposed(light, air_sky_gain()) + facett_air_sun_colour * transmittance * sun, 1.0 - clear);
 }
 

@@ -1,0 +1,47 @@
+// A system's star, and the daylight that hides the stars behind it. Bodies and the nearest air are drawn over both.
+shader_type spatial;
+render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled;
+
+#include "air.gdshaderinc"
+#include "heavens.gdshaderinc"
+
+const float DISC_BRIGHTNESS = 60.0;
+
+// In radians.
+uniform float radius;
+uniform float magnitude;
+uniform vec3 colour;
+// Less than 1 in an eclipse, which brings the stars out.
+uniform float unshadowed;
+
+varying vec2 screen;
+
+void vertex() {
+	screen = VERTEX.xy;
+	FACETT_AIR_VIEW
+	POSITION = vec4(VERTEX.xy, CLIP_SPACE_FAR, 1.0);
+}
+
+void fragment() {
+	vec3 direction = heavens_direction(screen, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
+	float pixel = max(length(dFdy(direction)), 1e-7);
+	float angle = distance(direction, facett_air_sun);
+	float past_px = (angle - 2.0 * sin(0.5 * radius)) / pixel;
+	float disc = clamp(0.5 - past_px, 0.0, 1.0) * smoothstep(1.0, 2.0, radius / pixel);
+	float glare = radius / max(angle, radius);
+	float level = max(DISC_BRIGHTNESS * disc * disc * disc + 0.8 * glare * glare * glare * smoothstep(1.0, 2.0, radius / pixel),
+			min(heavens_glow(angle / pixel, heavens_peak(magnitude)), DISC_BRIGHTNESS));
+	vec3 light = colour * level;
+	float hidden = 0.0;
+	if (facett_air_is_on) {
+		vec3 start = facett_air_eye;
+		vec3 ray = normalize(facett_air_from_scene * direction);
+		air_enter(start, ray);
+		vec3 transmittance;
+		hidden = 1.0 - air_unveiled(unshadowed * air_scatter(start, ray, 1e9, 4, transmittance));
+		// The air's own pass dims every colour alike.
+		light *= transmittance / max(dot(transmittance, vec3(1.0 / 3.0)), 1e-6);
+	}
+	ALBEDO = heavens_output(heavens_dithered(light, FRAGCOORD.xy));
+	ALPHA = hidden;
+}
