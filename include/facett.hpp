@@ -1,0 +1,511 @@
+// facett for C++17: an owner for each object of facett.h, which documents every call. MIT OR Apache-2.0.
+//
+// Nothing here throws or needs RTTI. An owner converts to its C pointer, so a call that has no method is made
+// directly:
+//
+//     facett::Status status = facett_world_save_stamps(world, "edits.stamps");
+//
+// Methods are const where their C calls take a const pointer, so the header's THREADS applies to them too.
+
+#ifndef FACETT_HPP
+#define FACETT_HPP
+
+#include "facett.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace facett {
+
+using Place = std::array<double, 2>;
+using Vector = std::array<double, 3>;
+
+template <class T, std::size_t N>
+std::array<T, N> to_array(const T (&parts)[N]) {
+    std::array<T, N> copy{};
+    for (std::size_t k = 0; k < N; k++) copy[k] = parts[k];
+    return copy;
+}
+
+template <class T, std::size_t N>
+void assign(T (&field)[N], const std::array<T, N> &parts) {
+    for (std::size_t k = 0; k < N; k++) field[k] = parts[k];
+}
+
+// True if the call worked. It copies the message, so make it straight from the call, on the same thread.
+class [[nodiscard]] Status {
+public:
+    Status(FacettStatus code = FACETT_OK) : code_(code), message_(code == FACETT_OK ? "" : facett_last_error()) {}
+    Status(FacettStatus code, std::string message) : code_(code), message_(std::move(message)) {}
+
+    explicit operator bool() const { return code_ == FACETT_OK; }
+    FacettStatus code() const { return code_; }
+    const char *message() const { return message_.c_str(); }
+
+private:
+    FacettStatus code_;
+    std::string message_;
+};
+
+// A status with a value. After a failure the value is empty or zero, and safe to read or pass on.
+template <class T>
+class [[nodiscard]] Result : public Status {
+public:
+    Result(Status status, T value = T{}) : Status(std::move(status)), value_(std::move(value)) {}
+
+    T &operator*() & { return value_; }
+    const T &operator*() const & { return value_; }
+    T operator*() && { return std::move(value_); }
+    T *operator->() { return &value_; }
+    const T *operator->() const { return &value_; }
+
+private:
+    T value_;
+};
+
+// Elements that lie `stride` bytes apart. It owns nothing.
+template <class T>
+class Strided {
+public:
+    class iterator {
+    public:
+        using iterator_category = std::forward_iterator_tag;
+        using value_type = T;
+        using difference_type = std::ptrdiff_t;
+        using pointer = const T *;
+        using reference = const T &;
+
+        iterator(const void *at = nullptr, std::size_t stride = 0) : at_(at), stride_(stride) {}
+        const T &operator*() const { return *operator->(); }
+        const T *operator->() const { return static_cast<const T *>(at_); }
+        iterator &operator++() { return *this = iterator(static_cast<const char *>(at_) + stride_, stride_); }
+        iterator operator++(int) { return std::exchange(*this, ++iterator(*this)); }
+        bool operator==(const iterator &other) const { return at_ == other.at_; }
+        bool operator!=(const iterator &other) const { return at_ != other.at_; }
+
+    private:
+        const void *at_;
+        std::size_t stride_;
+    };
+
+    Strided(const T *first, std::size_t count, std::size_t stride = sizeof(T))
+        : first_(first), count_(count), stride_(stride) {}
+
+    std::size_t size() const { return count_; }
+    bool empty() const { return count_ == 0; }
+    const T &operator[](std::size_t index) const { return *at(index); }
+    iterator begin() const { return at(0); }
+    iterator end() const { return at(count_); }
+
+private:
+    iterator at(std::size_t index) const { return {static_cast<const char *>(first_) + index * stride_, stride_}; }
+
+    const void *first_;
+    std::size_t count_, stride_;
+};
+
+// A packed input, from one element or from any container with data() and size(). It owns nothing.
+template <class T>
+struct Span {
+    Span() = default;
+    Span(const T &one) : data(&one), size(1) {}
+    Span(const T *first, std::size_t count) : data(first), size(count) {}
+    template <class All, class = std::enable_if_t<
+                             std::is_convertible_v<decltype(std::data(std::declval<const All &>())), const T *>>>
+    Span(const All &all) : data(std::data(all)), size(std::size(all)) {}
+
+    const T *data = nullptr;
+    std::size_t size = 0;
+};
+
+// An input struct with the library's defaults: `auto view = facett::defaults<FacettView>();`.
+template <class T>
+T defaults() = delete;
+
+#define FACETT_DEFAULTS(Type, init) \
+    template <> \
+    inline Type defaults<Type>() { \
+        Type value{}; \
+        init(&value, sizeof value); \
+        return value; \
+    }
+FACETT_DEFAULTS(FacettAnchor, facett_anchor_init)
+FACETT_DEFAULTS(FacettBox, facett_box_init)
+FACETT_DEFAULTS(FacettColliderOptions, facett_collider_options_init)
+FACETT_DEFAULTS(FacettContextOptions, facett_context_options_init)
+FACETT_DEFAULTS(FacettExportOptions, facett_export_options_init)
+FACETT_DEFAULTS(FacettFileSystem, facett_file_system_init)
+FACETT_DEFAULTS(FacettHeightSource, facett_height_source_init)
+FACETT_DEFAULTS(FacettLimits, facett_limits_init)
+FACETT_DEFAULTS(FacettLog, facett_log_init)
+FACETT_DEFAULTS(FacettOpenOptions, facett_open_options_init)
+FACETT_DEFAULTS(FacettSelectOptions, facett_select_options_init)
+FACETT_DEFAULTS(FacettStamp, facett_stamp_init)
+FACETT_DEFAULTS(FacettStreamerOptions, facett_streamer_options_init)
+FACETT_DEFAULTS(FacettView, facett_view_init)
+#undef FACETT_DEFAULTS
+
+// An output struct, zeroed and with its size set.
+template <class T>
+T sized() {
+    T value{};
+    value.struct_size = sizeof value;
+    return value;
+}
+
+// Frees its object. It moves, and does not copy. An empty one is NULL to every call, which fails with a status.
+template <class T, void (*Free)(T *)>
+class Owner {
+public:
+    using Object = T;
+
+    Owner() = default;
+    explicit Owner(T *adopted) : object_(adopted) {}
+    Owner(Owner &&other) noexcept : object_(other.release()) {}
+    Owner &operator=(Owner &&other) noexcept {
+        reset(other.release());
+        return *this;
+    }
+    ~Owner() { reset(); }
+
+    T *get() { return object_; }
+    const T *get() const { return object_; }
+    operator T *() { return object_; }
+    operator const T *() const { return object_; }
+    [[nodiscard]] T *release() { return std::exchange(object_, nullptr); }
+
+    void reset(T *adopted = nullptr) {
+        // An empty owner makes no call, so it may outlive a library that was loaded at run time.
+        if (T *old = std::exchange(object_, adopted)) Free(old);
+    }
+
+private:
+    T *object_ = nullptr;
+};
+
+namespace detail {
+
+// Each of these makes a C call whose last parameters are its output.
+
+template <class Owned, class Call, class... Inputs>
+Result<Owned> made(Call call, const Inputs &...inputs) {
+    typename Owned::Object *object = nullptr;
+    Status status = call(inputs..., &object);
+    return {std::move(status), Owned(object)};
+}
+
+template <class T, class Call, class... Inputs>
+Result<T> filled(T value, Call call, const Inputs &...inputs) {
+    Status status = call(inputs..., &value);
+    return {std::move(status), value};
+}
+
+template <class Parts, class Call, class... Inputs>
+Result<Parts> parts(Call call, const Inputs &...inputs) {
+    Parts value{};
+    Status status = call(inputs..., value.data());
+    return {std::move(status), value};
+}
+
+// `call` takes a buffer, its capacity and a count. It is made again if `all` must grow.
+template <class All, class Call>
+Status list_into(All &all, Call call) {
+    std::size_t count = 0;
+    FacettStatus code = call(all.data(), all.size(), &count);
+    if (code == FACETT_SHORT_BUFFER) {
+        all.resize(count);
+        code = call(all.data(), all.size(), &count);
+    }
+    Status status = code;
+    all.resize(status ? count : 0);
+    return status;
+}
+
+template <class T, class Call, class... Inputs>
+Status structs_into(std::vector<T> &all, Call call, const Inputs &...inputs) {
+    return list_into(all, [&](T *first, std::size_t capacity, std::size_t *count) {
+        return call(inputs..., first, sizeof(T), capacity, count);
+    });
+}
+
+template <class T, class Call, class... Inputs>
+Result<std::vector<T>> structs(Call call, const Inputs &...inputs) {
+    std::vector<T> all;
+    Status status = structs_into(all, call, inputs...);
+    return {std::move(status), std::move(all)};
+}
+
+template <class T, class Call>
+Result<std::vector<T>> at_places(Call call, const FacettWorld *world, Span<Place> places) {
+    std::vector<T> all(places.size);
+    const double *first = places.size ? places.data->data() : nullptr;
+    Status status = call(world, first, sizeof(Place), places.size, all.data(), sizeof(T));
+    if (!status) all.clear();
+    return {std::move(status), std::move(all)};
+}
+
+}  // namespace detail
+
+// Call it first if the library may be older than this header.
+inline Status check_abi_version() {
+    const std::uint32_t found = facett_abi_version();
+    if (found >= FACETT_ABI_VERSION) return {};
+    return {FACETT_UNSUPPORTED, "the facett library has ABI version " + std::to_string(found) +
+                                    ", and this program needs " + std::to_string(FACETT_ABI_VERSION) + " or later"};
+}
+
+class Context : public Owner<FacettContext, facett_context_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Context> create(const FacettContextOptions *options = nullptr) {
+        return detail::made<Context>(facett_context_new, options);
+    }
+};
+
+struct Location {
+    Place place;
+    double height_m;
+};
+
+struct EastNorthUp {
+    Vector east, north, up;
+};
+
+struct Selected {
+    std::vector<FacettPatch> patches;
+    FacettSelection selection;
+};
+
+class World : public Owner<FacettWorld, facett_world_free> {
+public:
+    using Owner::Owner;
+
+    static Result<World> open(const FacettContext *context, const char *source,
+                              const FacettOpenOptions *options = nullptr) {
+        return detail::made<World>(facett_world_open, context, source, options);
+    }
+    static Result<World> parse(const FacettContext *context, const char *text, const char *path = nullptr,
+                               const FacettOpenOptions *options = nullptr) {
+        return detail::made<World>(facett_world_parse, context, text, path, options);
+    }
+    Result<World> edit(Span<FacettStamp> changes) const {
+        return detail::made<World>(facett_world_edit, get(), changes.data, changes.size);
+    }
+    Result<World> load_stamps(const char *path) const {
+        return detail::made<World>(facett_world_load_stamps, get(), path);
+    }
+    Result<std::vector<FacettStamp>> stamps() const { return detail::structs<FacettStamp>(facett_world_stamps, get()); }
+    Result<std::uint64_t> next_stamp_id() const {
+        return detail::filled(std::uint64_t{}, facett_world_next_stamp_id, get());
+    }
+
+    Result<FacettWorldInfo> info() const { return detail::filled(sized<FacettWorldInfo>(), facett_world_info, get()); }
+    Result<FacettAir> air() const { return detail::filled(sized<FacettAir>(), facett_world_air, get()); }
+    Result<FacettPlaces> places() const { return detail::filled(sized<FacettPlaces>(), facett_world_places, get()); }
+    Result<Place> site() const { return detail::parts<Place>(facett_world_site, get()); }
+    Result<std::string> notices() const {
+        std::string text;
+        Status status = detail::list_into(text, [&](char *first, std::size_t capacity, std::size_t *count) {
+            return facett_world_notices(get(), first, capacity, count);
+        });
+        return {std::move(status), text.c_str()};
+    }
+
+    Result<Vector> position_of_place(const Place &place, double height_m) const {
+        return detail::parts<Vector>(facett_position_of_place, get(), place.data(), height_m);
+    }
+    Result<Location> place_of_position(const Vector &position) const {
+        Location found{};
+        Status status = facett_place_of_position(get(), position.data(), found.place.data(), &found.height_m);
+        return {std::move(status), found};
+    }
+    Result<EastNorthUp> east_north_up(const Place &place) const {
+        EastNorthUp axes{};
+        Status status = facett_east_north_up(get(), place.data(), axes.east.data(), axes.north.data(), axes.up.data());
+        return {std::move(status), axes};
+    }
+    Result<Vector> up(const Vector &position) const { return detail::parts<Vector>(facett_up, get(), position.data()); }
+    Result<Vector> gravity(const Vector &position) const {
+        return detail::parts<Vector>(facett_gravity, get(), position.data());
+    }
+
+    Result<double> ground_height(const Place &place) const {
+        return detail::filled(0.0, facett_ground_height, get(), place.data());
+    }
+    Result<double> altitude(const Vector &position) const {
+        return detail::filled(0.0, facett_altitude, get(), position.data());
+    }
+    Result<std::vector<double>> heights(Span<Place> at) const {
+        return detail::at_places<double>(facett_heights, get(), at);
+    }
+    Result<std::vector<FacettSurface>> surfaces(Span<Place> at) const {
+        return detail::at_places<FacettSurface>(facett_surfaces, get(), at);
+    }
+    Result<std::vector<FacettGround>> grounds(Span<Place> at) const {
+        return detail::at_places<FacettGround>(facett_grounds, get(), at);
+    }
+    Result<FacettHit> raycast(const Vector &origin, const Vector &direction, double max_distance_m) const {
+        return detail::filled(sized<FacettHit>(), facett_raycast, get(), origin.data(), direction.data(),
+                              max_distance_m);
+    }
+    Result<FacettHit> sweep(const Vector &from, const Vector &to, double radius_m) const {
+        return detail::filled(sized<FacettHit>(), facett_sweep, get(), from.data(), to.data(), radius_m);
+    }
+
+    Result<Selected> select(Span<FacettView> views, const FacettSelectOptions *options = nullptr) const {
+        Selected found{{}, sized<FacettSelection>()};
+        Status status =
+            detail::list_into(found.patches, [&](FacettPatch *first, std::size_t capacity, std::size_t *count) {
+                return facett_select(get(), views.data, views.size, options, first, sizeof *first, capacity, count,
+                                     &found.selection);
+            });
+        return {std::move(status), std::move(found)};
+    }
+    Result<FacettLatticeAnchor> lattice_anchor(const Vector &eye, float ground_height_m, const Vector &origin) const {
+        return detail::filled(sized<FacettLatticeAnchor>(), facett_lattice_anchor, get(), eye.data(), ground_height_m,
+                              origin.data());
+    }
+};
+
+class Brush : public Owner<FacettBrush, facett_brush_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Brush> create(const float *values, std::uint32_t columns, std::uint32_t rows) {
+        return detail::made<Brush>(facett_brush_new, values, columns, rows);
+    }
+    static Result<Brush> open(const FacettWorld *world, const char *path) {
+        return detail::made<Brush>(facett_brush_open, world, path);
+    }
+};
+
+class Triangles : public Owner<FacettTriangles, facett_triangles_free> {
+public:
+    static Result<Triangles> create(const FacettWorld *world, const FacettBox &box, std::size_t max_triangles) {
+        Triangles found;
+        FacettTriangles *object = nullptr;
+        Status status = facett_triangles_new(world, &box, max_triangles, &object, &found.mesh_);
+        found.reset(object);
+        return {std::move(status), std::move(found)};
+    }
+
+    FacettMesh mesh() const { return get() ? mesh_ : sized<FacettMesh>(); }
+
+private:
+    FacettMesh mesh_ = sized<FacettMesh>();
+};
+
+// The arrays that a frame and a collider update lend.
+inline Strided<FacettPatch> patches(const FacettFrame &frame) {
+    return {frame.patches, frame.patch_count, frame.patch_stride};
+}
+inline Strided<FacettTileChange> arrived(const FacettFrame &frame) {
+    return {frame.arrived, frame.arrived_count, frame.tile_change_stride};
+}
+inline Strided<FacettTileChange> left(const FacettFrame &frame) {
+    return {frame.left, frame.left_count, frame.tile_change_stride};
+}
+inline Strided<FacettCollider> added(const FacettColliderChanges &changes) {
+    return {changes.added, changes.added_count, changes.added_stride};
+}
+inline Strided<std::uint64_t> removed(const FacettColliderChanges &changes) {
+    return {changes.removed, changes.removed_count};
+}
+inline Strided<std::uint64_t> held(const FacettColliderChanges &changes) { return {changes.held, changes.held_count}; }
+
+inline Result<std::vector<std::uint16_t>> patch_indices(std::uint32_t tile_cells) {
+    std::vector<std::uint16_t> indices;
+    Status status = detail::list_into(indices, [&](std::uint16_t *first, std::size_t capacity, std::size_t *count) {
+        return facett_patch_indices(tile_cells, first, capacity, count);
+    });
+    return {std::move(status), std::move(indices)};
+}
+
+// Calls that fill a vector reuse its memory, and leave it empty if they fail.
+class Streamer : public Owner<FacettStreamer, facett_streamer_free> {
+public:
+    using Owner::Owner;
+    using Position = std::array<float, 3>;
+
+    static Result<Streamer> create(const FacettContext *context, const FacettWorld *world,
+                                   const FacettStreamerOptions *options = nullptr) {
+        return detail::made<Streamer>(facett_streamer_new, context, world, options);
+    }
+    Result<FacettFrame> update(Span<FacettView> views, double dt_s) {
+        return detail::filled(sized<FacettFrame>(), facett_streamer_update, get(), views.data, views.size, dt_s);
+    }
+    Result<FacettFrame> frame() const { return detail::filled(sized<FacettFrame>(), facett_streamer_frame, get()); }
+    Status set_world(const FacettWorld *world) { return facett_streamer_set_world(get(), world); }
+    Status set_options(const FacettStreamerOptions *options) { return facett_streamer_set_options(get(), options); }
+
+    Status patch_vertices(std::uint64_t patch_id, std::vector<FacettVertex> &vertices) const {
+        return detail::structs_into(vertices, facett_patch_vertices, get(), patch_id);
+    }
+    Status patch_water_vertices(std::uint64_t patch_id, std::vector<FacettVertex> &vertices) const {
+        return detail::structs_into(vertices, facett_patch_water_vertices, get(), patch_id);
+    }
+    Status patch_positions(const FacettPatch &patch, std::vector<Position> &positions) const {
+        return morphed(facett_patch_positions, patch, positions);
+    }
+    Status patch_water_positions(const FacettPatch &patch, std::vector<Position> &positions) const {
+        return morphed(facett_patch_water_positions, patch, positions);
+    }
+    Status patch_morphed(const FacettPatch &patch, std::uint32_t sheet, std::vector<FacettMorphedVertex> &vertices,
+                         const Vector *origin = nullptr) const {
+        return detail::structs_into(vertices, facett_patch_morphed, get(), patch.id, sheet, patch.weights,
+                                    origin ? origin->data() : nullptr);
+    }
+
+    Result<std::uint32_t> channel_find(const char *name) const {
+        return detail::filled(std::uint32_t{}, facett_channel_find, get(), name);
+    }
+    Result<FacettChannelInfo> channel_info(std::uint32_t channel) const {
+        return detail::filled(sized<FacettChannelInfo>(), facett_channel_info, get(), channel);
+    }
+    Result<const void *> tile_channel(std::uint32_t slot, std::uint32_t channel) const {
+        return detail::filled<const void *>(nullptr, facett_tile_channel, get(), slot, channel);
+    }
+
+private:
+    Status morphed(decltype(&facett_patch_positions) call, const FacettPatch &patch,
+                   std::vector<Position> &positions) const {
+        return detail::list_into(positions, [&](Position *first, std::size_t capacity, std::size_t *count) {
+            return call(get(), patch.id, patch.weights, capacity ? first->data() : nullptr, sizeof *first, capacity,
+                        count);
+        });
+    }
+};
+
+class Colliders : public Owner<FacettColliders, facett_colliders_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Colliders> create(const FacettContext *context, const FacettWorld *world,
+                                    const FacettColliderOptions *options = nullptr) {
+        return detail::made<Colliders>(facett_colliders_new, context, world, options);
+    }
+    Result<FacettColliderChanges> update(Span<FacettAnchor> anchors, double dt_s) {
+        return detail::filled(sized<FacettColliderChanges>(), facett_colliders_update, get(), anchors.data,
+                              anchors.size, dt_s);
+    }
+    Result<FacettColliderChanges> prepare(Span<FacettAnchor> anchors) {
+        return detail::filled(sized<FacettColliderChanges>(), facett_colliders_prepare, get(), anchors.data,
+                              anchors.size);
+    }
+    Result<FacettHit> cast(std::uint64_t anchor_id, const Vector &from, const Vector &to) const {
+        return detail::filled(sized<FacettHit>(), facett_colliders_cast, get(), anchor_id, from.data(), to.data());
+    }
+    Status set_world(const FacettWorld *world) { return facett_colliders_set_world(get(), world); }
+    Status set_options(const FacettColliderOptions *options) { return facett_colliders_set_options(get(), options); }
+};
+
+}  // namespace facett
+
+#endif  // FACETT_HPP
