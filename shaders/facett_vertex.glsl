@@ -8,8 +8,8 @@ const int FACETT_LATTICE_HALF = 536870912;
 const float FACETT_RADIANS_PER_UNIT = 1.46291807926716e-9;
 const int FACETT_FULL_WEIGHT = 16384;
 
-// The fields of `LatticeAnchor`, worked out in f64 once a frame.
-struct FacettAnchor {
+// The fields of facett.h's struct of this name, worked out in f64 once a frame.
+struct FacettLatticeAnchor {
 	ivec3 point;
 	ivec3 limit;
 	float plane_unit_m;
@@ -21,6 +21,8 @@ struct FacettAnchor {
 	float height_m;
 	vec3 offset_m;
 };
+// Its name in older shaders.
+#define FacettAnchor FacettLatticeAnchor
 
 // Vertex `vertex` of the tile at `tile` on a face and level, with `cells` cells a side.
 ivec3 facett_lattice_point(int face, int level, ivec2 tile, ivec2 vertex, int cells) {
@@ -74,7 +76,7 @@ vec3 facett_unit_change(vec3 unit, vec3 change) {
 }
 
 // Metres from the host's origin, along the body's axes. `up` is the datum's normal there.
-vec3 facett_position(FacettAnchor anchor, ivec3 lattice_point, float height_m, out vec3 up) {
+vec3 facett_position(FacettLatticeAnchor anchor, ivec3 lattice_point, float height_m, out vec3 up) {
 	ivec3 point = min(lattice_point, anchor.limit);
 	vec3 steps = vec3(point - anchor.point);
 	vec3 rise = anchor.up * (height_m - anchor.height_m);
