@@ -208,7 +208,7 @@ void the_sea_is_a_blue_sheet_at_the_actor(const Context &context, Pak &pak) {
 void colliders_follow_bodies_and_are_reused(const Context &context, Pak &pak) {
     Level level(context, pak, at("moonlike", CORNER));
     std::size_t most = 0;
-    for (double x_cm = 0.0; x_cm < 2e5; x_cm += 1e4) {
+    for (double x_cm = 0.0; x_cm < 4e5; x_cm += 1e4) {
         const Vector ground_cm = ok(level.planet->queries().ground_at({x_cm, 0.3 * x_cm + 7.0, 0.0})).location_cm;
         const Body body{7, plus(ground_cm, {0.0, 0.0, 90.0}), {}, 100.0};
         level.planet->collide({body, body}, 1.0);
@@ -216,7 +216,7 @@ void colliders_follow_bodies_and_are_reused(const Context &context, Pak &pak) {
         most = std::fmax(most, level.colliders.enabled().size());
     }
     CHECK(!level.colliders.top_cm(0.0, 7.0) && !level.planet->is_held(7) && level.ground.all.empty());
-    CHECK(level.colliders.all.size() == most && level.colliders.writes > most);
+    CHECK(level.colliders.all.size() <= 2 * most && level.colliders.writes > 2 * most);
     fronts_and_normals_face_up(level.colliders, *level.planet);
 
     const FacettAnchor anchor = anchor_of({1, {}, {100.0, 200.0, 0.0}, 50.0}, Axes());
@@ -230,7 +230,12 @@ void edits_reach_the_picture_and_the_colliders(const Context &context, Pak &pak)
     Level level(context, pak, at("Worlds/dust.facett", {}));
     const auto shows = [&](std::optional<double> expected_cm) {
         level.settle(camera_at({0.0, 0.0, 500.0}));
+        const std::vector<KeptMeshes::Mesh> before = level.colliders.all;
         level.planet->collide({{1, {}, {}, 600.0}}, 0.1);
+        // One that moved would carry off whoever stood on it.
+        for (std::size_t k = 0; k < before.size(); k++)
+            CHECK(!before[k].is_enabled || !level.colliders.all[k].is_enabled ||
+                  before[k].data.positions_cm == level.colliders.all[k].data.positions_cm);
         for (const KeptMeshes *meshes : {&level.ground, &level.colliders}) {
             const std::optional<double> top_cm = meshes->top_cm(1.0, 2.0);
             if (expected_cm ? !top_cm || !is_close(*top_cm, *expected_cm, 3.0) : top_cm.has_value()) return false;

@@ -31,17 +31,20 @@ public:
     ColliderPool(Meshes &meshes, const Axes &axes) : meshes_(meshes), axes_(axes) {}
 
     void apply(const FacettColliderChanges &changes) {
+        std::vector<int> freed;
         for (const std::uint64_t id : removed(changes)) {
             const auto known = by_id_.find(id);
             if (known == by_id_.end()) continue;
             meshes_.set_enabled(known->second, false);
-            spares_.push_back(known->second);
+            freed.push_back(known->second);
             by_id_.erase(known);
         }
         for (const FacettCollider &collider : added(changes)) {
             // A hole can swallow one whole, and the engine cannot cook a mesh of nothing.
             if (collider.index_count > 0) add(collider);
         }
+        // They wait for the next update, because a character moves with the component that it last stood on.
+        spares_.insert(spares_.end(), freed.begin(), freed.end());
     }
 
 private:
@@ -54,7 +57,7 @@ private:
         data.indices.assign(collider.indices, collider.indices + collider.index_count);
 
         const bool is_reused = !spares_.empty();
-        const int mesh = is_reused ? spares_.back() : int(by_id_.size());
+        const int mesh = is_reused ? spares_.back() : mesh_count_++;
         by_id_[collider.id] = mesh;
         meshes_.replace(mesh, data);
         if (is_reused) {
@@ -67,6 +70,7 @@ private:
     Axes axes_;
     std::unordered_map<std::uint64_t, int> by_id_;
     std::vector<int> spares_;
+    int mesh_count_ = 0;
 };
 
 }  // namespace facett::unreal
