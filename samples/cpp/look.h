@@ -111,7 +111,7 @@ private:
             const double dust = air_.dust_depth[band] * air_.dust_height_m / scale_m;
             extinction[band] = (air_.gas_depth[band] + dust) / scale_m;
             albedo[band] =
-                (air_.gas_depth[band] + dust * std::pow(air_.dust_albedo[band], 4.0)) / (air_.gas_depth[band] + dust);
+                (air_.gas_depth[band] + dust * std::pow(air_.dust_albedo[band], 2.0)) / (air_.gas_depth[band] + dust);
         }
         program.set("is_plane", is_plane);
         program.set("squash", squash);
