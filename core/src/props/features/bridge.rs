@@ -3,9 +3,10 @@
 use super::Index;
 use super::ground::heights_m;
 use super::mesh::{Surface, Vertex, Writer};
-use super::network::{Line, Network};
+use super::network::Line;
 use super::ribbon::Stretch;
 use super::square::{foot_at, lattice_at};
+use super::viaduct::Viaduct;
 use crate::field::Band;
 use crate::world::World;
 use crate::{Cancel, Result};
@@ -21,29 +22,33 @@ const PIER_THICKNESS_M: f64 = 1.4;
 const PIER_FOOTING_M: f64 = 6.0;
 
 pub struct Deck {
+    viaduct: Viaduct,
     ends_m: [f64; 2],
-    length_m: f64,
     arch_m: f64,
 }
 
 impl Deck {
-    /// It is the same at every level.
-    pub fn new(world: &World, roads: &Network, line: &Line, cancel: &Cancel) -> Result<Self> {
-        let (stations, length_m) = (&roads.stations[line.stations.clone()], roads.length_m(line));
-        let middle = stations[stations.partition_point(|station| station.along_m < length_m / 2.0)];
-        let feet = [stations[0], middle, stations[stations.len() - 1]].map(|at| foot_at(world.shape(), at.point));
-        let mut tops_m = Vec::with_capacity(3);
+    /// It is the same at every level. `None` for a road on the ground.
+    pub fn of(world: &World, line: &Line, cancel: &Cancel) -> Result<Option<Self>> {
+        let Some(&viaduct) = line.viaduct.as_deref() else { return Ok(None) };
+        let (feet, mut tops_m) = (viaduct.points.map(|point| foot_at(world.shape(), point)), Vec::with_capacity(3));
         world.field().sample(Band::FINEST, &feet, cancel, &mut |samples| {
             let levels = samples.height_m.iter().zip(samples.water_level_m);
             tops_m.extend(levels.map(|(&height_m, &level_m)| f64::from(world.afloat(height_m).max(level_m))));
         })?;
-        let straight = Self { ends_m: [tops_m[0], tops_m[2]], length_m, arch_m: 0.0 };
-        Ok(Self { arch_m: (tops_m[1] + CLEARANCE_M - straight.height_m(middle.along_m)).max(0.0), ..straight })
+        let straight = Self { viaduct, ends_m: [tops_m[0], tops_m[2]], arch_m: 0.0 };
+        let arch_m = (tops_m[1] + CLEARANCE_M - straight.run_height_m(viaduct.middle_m)).max(0.0);
+        Ok(Some(Self { arch_m, ..straight }))
     }
 
+    /// At a distance along its line.
     pub fn height_m(&self, along_m: f64) -> f64 {
-        let share = (along_m / self.length_m).clamp(0.0, 1.0);
-        let ramp_m = RAMP_GRADE * self.length_m * share.min(1.0 - share);
+        self.run_height_m(self.viaduct.start_m + self.viaduct.direction * along_m)
+    }
+
+    fn run_height_m(&self, along_m: f64) -> f64 {
+        let share = (along_m / self.viaduct.length_m).clamp(0.0, 1.0);
+        let ramp_m = RAMP_GRADE * self.viaduct.length_m * share.min(1.0 - share);
         self.ends_m[0] + (self.ends_m[1] - self.ends_m[0]) * share + ramp_m.min(self.arch_m)
     }
 }

@@ -36,7 +36,7 @@ enum Roof {
 
 impl Roof {
     fn of(feature: Feature, site: &Site) -> Self {
-        let has_height = feature.tag("height").is_some();
+        let has_height = feature.form().is_height_stated;
         match feature.tag("roof:shape") {
             Some("flat") => Self::Flat,
             Some(_) if has_height => Self::WithinHeight,

@@ -119,7 +119,7 @@ impl FeatureColliders {
                 self.changes.is_ready = false;
             }
         }
-        let is_crowded = self.solids.len() >= self.options.max_colliders as usize;
+        let is_crowded = self.solids.len() >= self.options.max_colliders as usize / 2;
         let since_s = self.time_s - if is_crowded { 0.0 } else { self.options.linger_s };
         self.solids.retain(|id, solid| {
             let is_kept = solid.last_wanted_s >= since_s;
@@ -209,11 +209,15 @@ impl FeatureColliders {
     }
 
     fn want(&mut self, id: u64, ball: Ball, is_needed: bool) -> Result<()> {
-        if self.solids.len() >= self.options.max_colliders as usize && !self.solids.contains_key(&id) {
+        let most = self.options.max_colliders as usize;
+        // One anchor's look-ahead must leave room for another's need.
+        if self.solids.len() >= most / 2 && !self.solids.contains_key(&id) {
             if !is_needed {
                 return Ok(());
             }
-            self.make_room()?;
+            if self.solids.len() >= most {
+                self.make_room()?;
+            }
         }
         let solid = self.solids.entry(id).or_insert(Solid { ball, state: State::Wanted, last_wanted_s: 0.0 });
         solid.last_wanted_s = self.time_s;
@@ -269,7 +273,7 @@ fn ball_of(index: &Index, id: u64) -> Ball {
     }
     let piece = &index.roads.pieces[part_of(id)];
     let line = index.roads.line_of(piece);
-    Ball { centre: index.roads.stations[piece.first].point, radius_m: index.roads.length_m(line) + line.half_width_m() }
+    Ball { centre: index.roads.stations[piece.first].point, radius_m: line.deck_reach_m() }
 }
 
 fn collider(world: &World, index: &Index, id: u64, cancel: &Cancel) -> Result<Collider> {
@@ -284,7 +288,7 @@ fn collider(world: &World, index: &Index, id: u64, cancel: &Cancel) -> Result<Co
     } else {
         let (roads, piece) = (&index.roads, &index.roads.pieces[part_of(id)]);
         let line = roads.line_of(piece);
-        let deck = &Deck::new(world, roads, line, cancel)?;
+        let deck = &Deck::of(world, line, cancel)?.ok_or_else(|| Error::Internal("a bridge has no deck".into()))?;
         let ribbon = Ribbon::new(world.shape(), roads, piece, line.half_width_m(), None);
         let mut out = writer(deck.height_m(roads.stations[piece.first].along_m));
         let spans = Spans { line, deck, stretches: ribbon.stretches.iter().collect(), has_top: true };

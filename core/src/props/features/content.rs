@@ -91,7 +91,7 @@ impl Content {
     /// How far outside its node the ground can matter: under a building's far wall, or at a bridge's far end.
     pub fn overhang_m(&self, Index { buildings, roads, .. }: &Index) -> f64 {
         let lines = self.pieces.iter().map(|&piece| roads.line_of(&roads.pieces[piece as usize]));
-        let bridges_m = lines.filter(|line| line.form.is_bridge).map(|line| roads.length_m(line));
+        let bridges_m = lines.map(Line::deck_reach_m);
         let walls_m = self.buildings.iter().map(|&site| f64::from(buildings.all[site as usize].radius_m));
         walls_m.chain(bridges_m).fold(0.0, f64::max)
     }

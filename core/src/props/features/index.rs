@@ -4,9 +4,11 @@ use super::boxes::Bounds;
 use super::network::Network;
 use super::sites::{Sites, is_on};
 use super::square::foot_at;
+use crate::error::check_range;
 use crate::geo::{Ball, Foot, Shape};
 use crate::props::scatter::KeepOff;
 use crate::props::vectors::{Feature, Kind, Space, Vectors};
+use crate::query::MAX_RADIUS_M;
 use crate::world::World;
 use crate::{Cancel, Error, Result};
 use glam::{DVec2, DVec3};
@@ -135,6 +137,12 @@ impl Index {
         self.roads.boxes.for_each(|bounds| bounds.meets(&around), visit);
         let nearest = found.into_iter().min_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
         nearest.map(|(_, feature)| feature)
+    }
+
+    /// `at` for map coordinates and a reach that have yet to be checked.
+    pub fn at_place(&self, place: [f64; 2], reach_m: f64) -> Result<Option<u32>> {
+        check_range("reach_m", reach_m, 0.0..=MAX_RADIUS_M)?;
+        Ok(self.at(&self.shape.foot_of_map(place)?, reach_m))
     }
 
     /// Whether a circle on the datum surface touches a building or a road.

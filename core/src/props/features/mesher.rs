@@ -113,7 +113,7 @@ impl Mesher<'_> {
     fn road(&self, piece: &Piece, draper: &mut Draper, solids: &mut Writer) -> Result<()> {
         let Self { world, index, node: Node { square, .. }, cancel, .. } = *self;
         let (shape, line) = (world.shape(), index.roads.line_of(piece));
-        let deck = line.form.is_bridge.then(|| Deck::new(world, &index.roads, line, cancel)).transpose()?;
+        let deck = Deck::of(world, line, cancel)?;
         let has_sides = deck.is_some() && square.size_m < BRIDGE_SIDES_M;
         let (half_width_m, tolerance_m) = (drawn_half_width_m(line, square), self.tolerance_m(THINNING));
         let ribbon = Ribbon::new(shape, &index.roads, piece, half_width_m, (!has_sides).then_some(tolerance_m));

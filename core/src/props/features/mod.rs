@@ -29,6 +29,7 @@ mod sites;
 mod square;
 mod streamer;
 mod tree;
+mod viaduct;
 
 pub use choice::{Choice, choose};
 pub use city::generate_city;

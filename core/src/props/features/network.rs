@@ -3,6 +3,7 @@
 use super::boxes::{Bounds, Boxes};
 use super::outline::offset_from;
 use super::square::{Square, foot_at, key_at};
+use super::viaduct::{self, Viaduct};
 use crate::geo::{Ball, Foot, Shape, TileId};
 use crate::props::vectors::{Form, RoadClass};
 use crate::{Cancel, Result};
@@ -35,6 +36,8 @@ pub struct Line {
     pub feature: u32,
     pub form: Form,
     pub stations: RangeInclusive<usize>,
+    /// Of a bridge.
+    pub viaduct: Option<Box<Viaduct>>,
     /// Unlike that of any line of its class that it may overlap.
     colour: Option<u8>,
 }
@@ -42,6 +45,11 @@ pub struct Line {
 impl Line {
     pub fn half_width_m(&self) -> f64 {
         f64::from(self.form.width_m) / 2.0
+    }
+
+    /// How far from any of its stations the ground can matter to its deck.
+    pub fn deck_reach_m(&self) -> f64 {
+        self.viaduct.as_ref().map_or(0.0, |viaduct| viaduct.length_m + self.half_width_m())
     }
 
     /// Its width, weighted by how far away its class is of interest.
@@ -102,7 +110,7 @@ impl Network {
             self.stations.truncate(first);
             return false;
         }
-        self.lines.push(Line { feature, form: *form, stations: first..=start, colour: None });
+        self.lines.push(Line { feature, form: *form, stations: first..=start, viaduct: None, colour: None });
         true
     }
 
@@ -124,6 +132,7 @@ impl Network {
 
     pub fn sort(&mut self, shape: &Shape, cancel: &Cancel) -> Result<()> {
         let stations = &self.stations;
+        viaduct::join(&mut self.lines, stations);
         // A long piece would swell the boxes of the short ones beside it.
         self.pieces.sort_by_cached_key(|piece| {
             let [first, last] = [stations[piece.first], stations[piece.last]];

@@ -1,0 +1,13 @@
+//! Buildings, roads and points on the terrain's quadtree.
+
+#[path = "../geotiff_writer/mod.rs"]
+#[allow(dead_code)]
+mod geotiff_writer;
+
+mod buildings;
+mod choice;
+mod colliders;
+mod index;
+mod roads;
+mod streaming;
+mod town;
