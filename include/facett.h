@@ -194,6 +194,76 @@
 // Lattice coordinates run from minus this to plus this, over the surface of a cube.
 #define FACETT_LATTICE_HALF 536870912
 
+// A scattered object fades out over this last share of its range.
+#define FACETT_SCATTER_FADE_SHARE 0.25
+
+// How many rocks facett_scatter_new_rocks uses. Any other variant is a rock too.
+#define FACETT_ROCK_VARIANTS 8
+
+// A rock has from 5,120 triangles at level 0 to 20 at the last. They suit distances up to 4, 12, 34 and 90 times
+// its size, and beyond.
+#define FACETT_ROCK_LODS 5
+
+#define FACETT_FEATURE_BUILDING 0
+
+#define FACETT_FEATURE_ROAD 1
+
+#define FACETT_FEATURE_POINT 2
+
+// The number of no feature.
+#define FACETT_NO_FEATURE 4294967295
+
+// With the sides and piers of bridges.
+#define FACETT_MESH_BUILDINGS 0
+
+#define FACETT_MESH_ROADS 1
+
+// Instances, and no triangles.
+#define FACETT_MESH_POINTS 2
+
+// `uv` is metres along this wall and above the floor. `size_m` is the wall's length and the eaves' height.
+#define FACETT_PART_WALL 0
+
+// `uv` is metres east and north of the centre. `size_m` is the root of the area and the eaves' height.
+#define FACETT_PART_FLAT_ROOF 1
+
+// `uv` is metres along the eaves and up the slope. `size_m` is as for a flat roof.
+#define FACETT_PART_PITCHED_ROOF 2
+
+// `uv` is metres right of the centre line and along it. `size_m` is the road's width and length.
+#define FACETT_PART_ROAD 3
+
+// The round end of a road, which should have no markings.
+#define FACETT_PART_ROAD_END 4
+
+// A bridge's sides and piers, and the underside of a raised building.
+#define FACETT_PART_CONCRETE 5
+
+// Goes up whenever the same address gives another star or body. Keep it with your saved games.
+#define FACETT_UNIVERSE_VERSION 1
+
+// Room for any address, with its NUL. "g42:home" is the home star of galaxy 42, "g42:home:3" its third
+// planet, and "g42:home:3:1" that one's first moon. facett_world_open takes a solid body's. Those that the
+// library writes have one spelling each, so strcmp compares them.
+#define FACETT_ADDRESS_BYTES 80
+
+#define FACETT_LIGHT_YEAR_M 9460730472580800.0
+
+#define FACETT_SECTOR_M 4294967296.0
+
+#define FACETT_DEFAULT_INTEREST_LY 6.0
+
+// The body needs no streamer. Freeing one cancels its work, and none of its tiles can reach another.
+#define FACETT_STAGE_ELLIPSOID 0
+
+// Update its streamer, and still draw the ellipsoid.
+#define FACETT_STAGE_FETCHING 1
+
+// Its relief covers 8 pixels or more, so draw the streamer's patches.
+#define FACETT_STAGE_TERRAIN 2
+
+#define FACETT_GIANT_BANDS 64
+
 // A heightmap for FACETT_STAMP_BRUSH. Any number of stamps may share one.
 typedef struct FacettBrush FacettBrush;
 
@@ -203,8 +273,47 @@ typedef struct FacettColliders FacettColliders;
 // The worker threads that worlds and streamers share. One is enough for a program.
 typedef struct FacettContext FacettContext;
 
+// Keeps the buildings and bridges round the anchors of one physics space. It needs no streamer. Each collider
+// is one building or part of a bridge, of at most 16,384 vertices, and `id >> 32` is its feature's number.
+typedef struct FacettFeatureColliders FacettFeatureColliders;
+
+// Keeps you supplied with the meshes of features that some views need, and says each frame what to draw.
+typedef struct FacettFeatureStreamer FacettFeatureStreamer;
+
+// Buildings, roads and points, laid on one world. They never change, and serve every edit of that world.
+// A feature's number is its place among the valid ones, from 0.
+typedef struct FacettFeatures FacettFeatures;
+
+// The stars of one seed, merged with those of a catalogue. It never changes, and keeps no system.
+typedef struct FacettGalaxy FacettGalaxy;
+
+// Paints the light of all the stars that are too faint to list, through the dust, on the context's workers:
+// first roughly, and then finely. The same place always gives the same texels.
+typedef struct FacettGlow FacettGlow;
+
+// The systems that are loaded: those near a player, and those that hold your entities.
+typedef struct FacettInterest FacettInterest;
+
 // The entries of a folder, while you list them.
 typedef struct FacettListing FacettListing;
+
+// Bakes the "normal" and "cover" channels of far bodies into one atlas, as a sparse quadtree for each. To
+// shade a point of an ellipsoid, start at its body's root for that face, and follow `links` for as long as
+// there is a child and the point is within `reach` times that child's side of the eye. At the hand-over
+// these are the samples that the terrain shows.
+typedef struct FacettPortraits FacettPortraits;
+
+// The stamps and removed objects of the bodies that have any, by address.
+typedef struct FacettSaves FacettSaves;
+
+// Some rules on one world. It never changes, and answers with nothing loaded.
+typedef struct FacettScatter FacettScatter;
+
+// Keeps the scattered objects round some eyes. It needs no streamer.
+typedef struct FacettScatterer FacettScatterer;
+
+// Keeps the scattered objects that collide round the anchors of one physics space. It needs no camera.
+typedef struct FacettSolids FacettSolids;
 
 // Keeps the tiles that some views need resident, and says each frame what to draw.
 typedef struct FacettStreamer FacettStreamer;
@@ -979,6 +1088,583 @@ typedef struct FacettLatticeAnchor {
     float offset_m[3];
 } FacettLatticeAnchor;
 
+// One kind of scattered object: how many, how large, and where. Each pair is the least and the most that
+// it allows. Pointers are read only during the call.
+typedef struct FacettScatterRule {
+    uint32_t struct_size;
+    // With `name`, it decides the objects' ids and places.
+    uint32_t seed;
+    // From 1 to 255 bytes. No two rules of a scatter share one.
+    const char *name;
+    // There is one object for each square of this side where nothing thins them. Changing it may change the ids.
+    double spacing_m;
+    double size_m[2];
+    // At 1 all sizes are as common, and above it small ones are commoner.
+    double size_skew;
+    // Where the largest objects have faded out, up to 1,000 spacings. Smaller ones go sooner, in proportion.
+    // 0 stands for 400 times their size.
+    double range_m;
+    // The share of the ground that lies in a clump. At 1 there are no gaps.
+    double coverage;
+    // The width of a clump. Rules with the same `clump_m` and `seed` gather in the same places.
+    double clump_m;
+    // The width of the circle that an object keeps to itself, as a share of its size. The circles of one
+    // rule never overlap each other, a stamp, a road or a building.
+    double footprint;
+    // From 0 for upright to 1 for square to the ground.
+    double tilt;
+    // The most that an object also leans at random.
+    double lean_deg;
+    // The share of its size that an object is let into the ground.
+    double sink;
+    // Objects of this size or more collide. The default is infinity.
+    double solid_from_m;
+    double slope_deg[2];
+    // The ground's height above the shape.
+    double altitude_m[2];
+    // Of the water over the ground, which is 0 where it is dry.
+    double depth_m[2];
+    // This and the next five are shares of the ground's cover.
+    double vegetation[2];
+    double ice[2];
+    double ejecta[2];
+    double basalt[2];
+    double wetness[2];
+    double minerals[2];
+    // Objects thin out over this share of each of those ranges, inside its ends. At most 0.5.
+    double feather;
+    // How many looks you have for it, from 1 to 65,536.
+    uint32_t variants;
+    // If 0, objects stand on stamped ground too, but for holes.
+    uint32_t is_kept_off_stamps;
+    // Confines the objects to an area, which is given as a FacettStamp's is.
+    uint32_t has_mask;
+    // Keeps them out of the mask instead.
+    uint32_t is_mask_inverted;
+    double mask_place[2];
+    double mask_size_m[2];
+    double mask_heading_deg;
+    double mask_roundness;
+    double mask_falloff_m;
+    // The share of objects to keep, from 0 to 1, stretched over that area. `mask_picture` may be NULL.
+    const struct FacettBrush *mask_picture;
+} FacettScatterRule;
+
+// Take a mesh of unit size, with +Z up and its base at the origin. Scale it by `size_m`, lower it along its
+// own Z by `sink_m`, turn it by `rotation`, and move it to `position`.
+typedef struct FacettScatterObject {
+    // Under 2^63, and the same on every machine.
+    uint64_t id;
+    // On the ground.
+    double position[3];
+    // A unit quaternion: x, y, z, w.
+    float rotation[4];
+    // Its place, for facett_unpack_place in facett_seat.glsl. To follow the ground as it is drawn, raise the
+    // object along the shape's normal by that shader's height less `height_m`.
+    float seat[3];
+    // The ground's height there.
+    float height_m;
+    float size_m;
+    float sink_m;
+    // An index into the scatter's rules.
+    uint16_t rule;
+    // Under the rule's `variants`.
+    uint16_t variant;
+    // For your own variety, such as a tint.
+    uint32_t random;
+} FacettScatterObject;
+
+typedef struct FacettScattererOptions {
+    uint32_t struct_size;
+    // Ranges shrink until the objects in them fit. From 1,024 to 2^25. Each takes 80 bytes.
+    uint32_t max_objects;
+    // The most regions that the workers have at once, from 1 to 256.
+    uint32_t requests_per_frame;
+    // The most regions that one update hands over, from 1 to 256.
+    uint32_t arrivals_per_frame;
+    // Multiplies every rule's range, from 0.01 to 8.
+    double range_scale;
+    // The share of each rule's objects to show, from the largest down.
+    double density;
+    // How long a region takes to fade in.
+    double fade_s;
+} FacettScattererOptions;
+
+// Up to 1,024 objects of one rule, largest first: one instance buffer. This much of one shows at a distance d:
+//
+//     range   = object.size_m * range_per_size
+//     opacity = clamp((range - d) / (FACETT_SCATTER_FADE_SHARE * range)) * clamp((clock_s - arrived_s) / fade_s)
+typedef struct FacettScatterRegion {
+    // A small number that is its own until it leaves.
+    uint32_t handle;
+    // An index into the scatter's rules.
+    uint32_t rule;
+    struct FacettTileAddress tile;
+    uint32_t object_count;
+    // No object after this many is in range.
+    uint32_t draw_count;
+    // With `radius_m`, a ball that holds every object's position.
+    double centre[3];
+    double radius_m;
+    // No object is nearer than this to an eye. It changes in steps.
+    double distance_m;
+    double range_per_size;
+    // On the frame's clock.
+    double arrived_s;
+} FacettScatterRegion;
+
+// What has changed, to apply in this order. Its pointers are lent until the scatterer's next successful
+// _update, or its _free.
+typedef struct FacettScatterFrame {
+    uint32_t struct_size;
+    // All that will arrive has arrived and faded in.
+    uint32_t is_settled;
+    // Handles of regions that have gone.
+    const uint32_t *left;
+    size_t left_count;
+    // Fetch their objects with facett_scatterer_objects. One that you hold already was edited, and takes its
+    // own place.
+    const struct FacettScatterRegion *arrived;
+    size_t arrived_count;
+    // Their `draw_count`, `distance_m` or `range_per_size` is new.
+    const struct FacettScatterRegion *changed;
+    size_t changed_count;
+    // The stride of `arrived` and `changed`.
+    size_t region_stride;
+    // The sum of the updates' times.
+    double clock_s;
+    // As in the options, or less if `max_objects` has shrunk it.
+    double range_scale;
+    // Why a region could not be made in this update, or NULL. It is tried again later.
+    const char *error;
+    // The status for `error`, or FACETT_OK.
+    FacettStatus error_status;
+    // `max_objects` has shrunk the ranges, or held a region back.
+    uint32_t is_limited;
+    // How many you hold once you have made these changes.
+    uint32_t regions;
+    uint32_t objects;
+    // The sum of every region's `draw_count`.
+    uint32_t objects_in_range;
+    // Regions that are wanted and not up to date.
+    uint32_t pending;
+} FacettScatterFrame;
+
+typedef struct FacettSolidOptions {
+    uint32_t struct_size;
+    // Past this many, those nearest to an anchor are chosen.
+    uint32_t max_solids;
+    // Objects within this distance of an anchor's ball are solid. From 0.1 to 1,000.
+    double margin_m;
+    // So are those that it would come that near in this time, up to 256 m ahead.
+    double look_ahead_s;
+} FacettSolidOptions;
+
+// What to do before you step your physics. Its pointers are lent until the next successful
+// facett_solids_update, or facett_solids_free.
+typedef struct FacettSolidChanges {
+    uint32_t struct_size;
+    // Every region near an anchor is up to date.
+    uint32_t is_ready;
+    // Ids of objects. Take them out first: one that an edit has moved is in `added` too.
+    const uint64_t *removed;
+    size_t removed_count;
+    const struct FacettScatterObject *added;
+    size_t added_count;
+    size_t added_stride;
+    // Why a region could not be made in this update, or NULL. It is tried again later.
+    const char *error;
+    // The status for `error`, or FACETT_OK.
+    FacettStatus error_status;
+    // How many objects you have once you have made these changes.
+    uint32_t solids;
+} FacettSolidChanges;
+
+// A rock is 1 m at its widest, with +Z up, and its origin is where the ground meets it.
+typedef struct FacettRockVertex {
+    float position[3];
+    float normal[3];
+} FacettRockVertex;
+
+// One building, road or point. Its pointers are read only during the call.
+typedef struct FacettFeatureInput {
+    // Also the stride of an array of them.
+    uint32_t struct_size;
+    // A FACETT_FEATURE_*.
+    uint32_t kind;
+    // Any number of yours. It need not be unique.
+    int64_t id;
+    // Two doubles a place, packed. A building's rings may run either way, and be closed or not.
+    const double *places;
+    size_t place_count;
+    // Where in `places` each ring after the first starts, in rising order: a building's courtyards, or
+    // further lines of a road.
+    const size_t *ring_starts;
+    size_t ring_start_count;
+    // A key and then a value for each tag. Sizes come from OpenStreetMap's tags, such as "height",
+    // "building:levels", "min_height", "highway", "width", "lanes", "bridge" and "tunnel".
+    const char *const *tags;
+    // Half the number of strings in `tags`.
+    size_t tag_count;
+} FacettFeatureInput;
+
+// Its pointers are read only during the call.
+typedef struct FacettFeaturesOptions {
+    uint32_t struct_size;
+    // The call returns at once, and a thread of the library's reads and indexes. Poll facett_features_info:
+    // any other call waits for that thread. They all report its failure.
+    uint32_t is_background;
+    // For facett_features_new: places are longitude and latitude even on a flat region.
+    uint32_t is_lon_lat;
+    // Leave it 0.
+    uint32_t reserved;
+    // For facett_features_open: what the coordinates of GeoJSON mean, in place of what the file says.
+    // "EPSG:n", a PROJ string, WKT, or "local" for the metres of a flat world.
+    const char *crs;
+    // For facett_features_open: serves the files in place of the disk.
+    const struct FacettFileSystem *files;
+} FacettFeaturesOptions;
+
+typedef struct FacettFeaturesInfo {
+    uint32_t struct_size;
+    // 0 while they are being read or indexed, and so is every field below.
+    uint32_t is_ready;
+    // The valid features, which is the sum of the next five.
+    uint64_t count;
+    uint64_t buildings;
+    uint64_t roads;
+    uint64_t points;
+    // Tunnels and the like, which are not drawn and do not collide.
+    uint64_t hidden;
+    // Those outside a flat region.
+    uint64_t off_region;
+    // Left out for invalid geometry.
+    uint64_t skipped;
+    // Lines and areas in the files that are something else, such as rivers and parks.
+    uint64_t ignored;
+    // The memory that they hold.
+    uint64_t bytes;
+} FacettFeaturesInfo;
+
+typedef struct FacettFeature {
+    uint32_t struct_size;
+    // A FACETT_FEATURE_*.
+    uint32_t kind;
+    // Its file's, or yours.
+    int64_t id;
+    // What its tags say, with usual values where they are silent.
+    float height_m;
+    float min_height_m;
+    float width_m;
+    uint32_t tag_count;
+    uint32_t is_hidden;
+    uint32_t is_bridge;
+} FacettFeature;
+
+// Its strings do NOT end in a NUL. They are lent until the features are freed.
+typedef struct FacettTag {
+    const char *key;
+    size_t key_length;
+    const char *value;
+    size_t value_length;
+} FacettTag;
+
+typedef struct FacettFeatureStreamerOptions {
+    uint32_t struct_size;
+    // The most things drawn at once, from 1,000 to 10 million. A thing is a building, a block of merged
+    // ones, a point, or the part in one node of up to 32 segments of a road.
+    uint32_t budget;
+    // Scales the distances at which detail arrives, from 0.1 to 8.
+    double detail;
+    // How long a hand-over takes, from 0 to 10.
+    double fade_s;
+    // The most vertices that arrive in a frame, unless one mesh has more.
+    uint32_t upload_vertices;
+    // Leave it 0.
+    uint32_t reserved;
+} FacettFeatureStreamerOptions;
+
+typedef struct FacettFeatureVertex {
+    // Metres from the mesh's anchor, along the body's axes. It already stands on the ground.
+    float position[3];
+    // The feature's number. For a block of merged buildings it is that of the largest.
+    uint32_t feature;
+    // A packed place, as facett_seat.glsl takes it. To sit on the ground as it is drawn, move the vertex
+    // up by that ground's height there less `ground_m`. All of a building has one place.
+    float place[3];
+    float ground_m;
+    float normal[3];
+    // A FACETT_PART_*.
+    uint8_t part;
+    // Where roads overlap, that of the higher layer should win. Pull each towards the eye by its layer.
+    uint8_t layer;
+    // Random, and the same for a feature at every level.
+    uint8_t seed;
+    uint8_t is_merged;
+    float uv[2];
+    float size_m[2];
+    // 0 to 5: motorway, main road, street, service road, track and path.
+    uint8_t road_class;
+    // A road's marked lanes, or 0.
+    uint8_t lanes;
+    // Between a building's floor and its eaves.
+    uint16_t storeys;
+} FacettFeatureVertex;
+
+// Where to draw your own mesh for a point. The first four fields are as in a FacettFeatureVertex.
+typedef struct FacettFeatureInstance {
+    float position[3];
+    uint32_t feature;
+    float place[3];
+    float ground_m;
+    float up[3];
+    float north[3];
+} FacettFeatureInstance;
+
+// At most 16,384 vertices or instances.
+typedef struct FacettFeatureMesh {
+    // A streamer never uses one twice.
+    uint64_t id;
+    // The node of the terrain's quadtree that carries it.
+    struct FacettTileAddress node;
+    // A FACETT_MESH_*.
+    uint32_t kind;
+    // At the anchor.
+    float up[3];
+    double anchor[3];
+    // Bounds on its positions, before they are seated.
+    float least_m[3];
+    float most_m[3];
+    const struct FacettFeatureVertex *vertices;
+    size_t vertex_count;
+    size_t vertex_stride;
+    // Three a triangle, anticlockwise from outside.
+    const uint16_t *indices;
+    size_t index_count;
+    const struct FacettFeatureInstance *instances;
+    size_t instance_count;
+    size_t instance_stride;
+} FacettFeatureMesh;
+
+// Draw the pixels of a mesh whose dither value, from 0 to under 1, is at least shown[0] and under shown[1].
+// During a hand-over a node and its children share that range out, so each pixel shows exactly one of them.
+// With no dither, draw a mesh whole if its range holds 0.5.
+typedef struct FacettFeatureDraw {
+    uint64_t mesh_id;
+    float shown[2];
+} FacettFeatureDraw;
+
+// Its pointers are lent until the streamer's next successful _update, or its _free.
+typedef struct FacettFeatureFrame {
+    uint32_t struct_size;
+    // Every wanted node has arrived and faded in, and the latest edit shows.
+    uint32_t is_settled;
+    // Ids of meshes to free.
+    const uint64_t *left;
+    size_t left_count;
+    // Meshes to upload now, because the library keeps no copy. Keep each hidden until it is drawn.
+    const struct FacettFeatureMesh *arrived;
+    size_t arrived_count;
+    size_t arrived_stride;
+    // All that is drawn, all round the eyes, in the order of its ids. Cull it by its bounds.
+    const struct FacettFeatureDraw *draws;
+    size_t draw_count;
+    // For a host that keeps a scene: the draws that differ from the last frame's. One that shows
+    // {0, 0} is no longer drawn.
+    const struct FacettFeatureDraw *changed;
+    size_t changed_count;
+    // Of both those arrays.
+    size_t draw_stride;
+    // Why a wanted node could not be made, or NULL. Its features stay coarser, and it is retried.
+    const char *node_error;
+    // The status for `node_error`, or FACETT_OK.
+    FacettStatus node_status;
+    // The budget has kept some nodes coarser than the options ask.
+    uint32_t is_coarsened;
+    // The things that are drawn, which is never more than the budget.
+    uint32_t features;
+    // Those that are drawn.
+    uint32_t nodes;
+    // Wanted nodes that have yet to arrive.
+    uint32_t pending;
+    // That you hold, drawn or not.
+    uint32_t meshes;
+    uint64_t vertices;
+} FacettFeatureFrame;
+
+// `sector` * FACETT_SECTOR_M + `offset_m` from the galaxy's centre, good to a micrometre everywhere. In
+// galactic axes +Z is the galaxy's north, and the home star lies towards -X. This struct never grows.
+typedef struct FacettGalacticPosition {
+    int64_t sector[3];
+    // The library gives it from 0 to FACETT_SECTOR_M, and takes any.
+    double offset_m[3];
+} FacettGalacticPosition;
+
+// Pointers are read only during the call.
+typedef struct FacettGalaxyOptions {
+    uint32_t struct_size;
+    uint32_t reserved;
+    uint64_t seed;
+    // The path of a CSV file of stars as they are seen from the home star, or NULL.
+    const char *catalogue;
+    // Where that is read from, or NULL for the disk.
+    const struct FacettFileSystem *files;
+} FacettGalaxyOptions;
+
+// A star, which stands still.
+typedef struct FacettStar {
+    uint32_t struct_size;
+    // Linear RGB with a luminance of 1. The Sun is white.
+    float colour[3];
+    char address[FACETT_ADDRESS_BYTES];
+    // As much of the catalogue's name for it as fits, or "".
+    char name[64];
+    struct FacettGalacticPosition position;
+    // Visual.
+    double absolute_magnitude;
+    double temperature_k;
+    // Over all wavelengths.
+    double luminosity_suns;
+    double radius_m;
+    double mass_kg;
+} FacettStar;
+
+// A planet or a moon at one time. Vectors are in galactic axes.
+typedef struct FacettBody {
+    uint32_t struct_size;
+    // Its address opens as a world. A gas giant's does not.
+    uint32_t is_solid;
+    // It turns once an orbit, with longitude 0 towards what it orbits.
+    uint32_t is_locked;
+    // For a moon, its planet's index among facett_system_bodies. For a planet, -1.
+    int32_t parent;
+    char address[FACETT_ADDRESS_BYTES];
+    // "gas_giant", or the name of the preset that it is most like.
+    char kind[16];
+    // Of its centre.
+    struct FacettGalacticPosition position;
+    // The same, from its star.
+    double offset_m[3];
+    double velocity_m_s[3];
+    // The quaternion (x, y, z, w) that turns body-fixed vectors into galactic ones.
+    double orientation[4];
+    double spin_rad_s[3];
+    double radii_m[3];
+    // About how far its highest ground stands above its lowest.
+    double relief_m;
+    double mass_kg;
+    // Its facts, as a world file has them. A giant's are those of its cloud tops.
+    double gravity_m_s2;
+    double age_gyr;
+    double air_bar;
+    double water;
+    double temperature_k;
+    double semi_major_axis_m;
+    double eccentricity;
+    double orbit_period_s;
+    // One turn against the stars.
+    double spin_period_s;
+    double tilt_deg;
+} FacettBody;
+
+// Arrays of stars' addresses, lent until the next update.
+typedef struct FacettInterestChanges {
+    uint32_t struct_size;
+    // How many are loaded now.
+    uint32_t system_count;
+    const char *const *loaded;
+    size_t loaded_count;
+    const char *const *unloaded;
+    size_t unloaded_count;
+    // Far enough to unload, and kept for the entities in them.
+    const char *const *held;
+    size_t held_count;
+} FacettInterestChanges;
+
+// A star as an eye sees it.
+typedef struct FacettSkyStar {
+    // Of unit length, in galactic axes.
+    double direction[3];
+    double distance_ly;
+    // Apparent and visual, dust included.
+    float magnitude;
+    // Linear RGB with a luminance of 1, as dust has reddened it.
+    float colour[3];
+    char address[FACETT_ADDRESS_BYTES];
+} FacettSkyStar;
+
+// How a thing lies and moves in a frame. A body's frame is body-fixed, so its ground stands still. A
+// star's has the galactic axes.
+typedef struct FacettMotion {
+    uint32_t struct_size;
+    uint32_t reserved;
+    double position[3];
+    // A quaternion (x, y, z, w).
+    double rotation[4];
+    double velocity_m_s[3];
+    double spin_rad_s[3];
+} FacettMotion;
+
+// A face of the cube. With n = face / 2, texel (i, j) looks along d in galactic axes:
+//
+//     d[n] = 1 on an even face, and -1 on an odd one
+//     d[(n + 1) % 3] = tan((i / (side - 1.0) - 0.5) * pi / 2), and d[(n + 2) % 3] likewise from j
+typedef struct FacettGlowFace {
+    uint32_t struct_size;
+    // From 0 to 5.
+    uint32_t face;
+    uint32_t side;
+    // Of the whole map, from 0 to 1. It is 1 once every face has been handed over at its finest.
+    float progress;
+    // NULL if no face is new. Otherwise `side` rows of `side` RGB9E5 texels, in suns per square light year, lent
+    // until the next update.
+    const uint32_t *texels;
+} FacettGlowFace;
+
+// A solid body to bake. Pointers are read only during the call.
+typedef struct FacettSitter {
+    uint32_t struct_size;
+    uint32_t reserved;
+    // Any number of yours, which differs for every world and every edit of one.
+    uint64_t key;
+    const char *address;
+    // The one that was opened from that address.
+    const struct FacettWorld *world;
+    // In the body's frame.
+    const struct FacettView *view;
+} FacettSitter;
+
+// A tile to upload. Its channels are laid out as facett_tile_channel's are, with the default `tile_cells`.
+typedef struct FacettBakedTile {
+    uint32_t slot;
+    // Texels along each side.
+    uint32_t side;
+    const void *normal;
+    const void *cover;
+} FacettBakedTile;
+
+// Where to start in the atlas for one sitter.
+typedef struct FacettPortrait {
+    // A slot for each face, or all -1 until the six are in.
+    int32_t roots[6];
+    double reach;
+} FacettPortrait;
+
+// All is lent until the next update.
+typedef struct FacettPortraitsFrame {
+    uint32_t struct_size;
+    // Nothing is lacking that there is room for.
+    uint32_t is_settled;
+    const struct FacettBakedTile *arrived;
+    size_t arrived_count;
+    size_t arrived_stride;
+    // One for each sitter, in order.
+    const struct FacettPortrait *portraits;
+    size_t portrait_stride;
+    // Four for each slot: the slots of its quadrants, or -1.
+    const int32_t *links;
+} FacettPortraitsFrame;
+
 #define FACETT_OK 0
 
 // A pointer is NULL, or a value is out of range.
@@ -1054,9 +1740,9 @@ FacettStatus facett_listing_add(struct FacettListing *listing, const char *name,
 // Fills in the defaults, which override nothing. Pass `sizeof *options`.
 FacettStatus facett_open_options_init(struct FacettOpenOptions *options, size_t struct_size);
 
-// `source` is a preset such as "earthlike" or "moonlike", the path of a .facett world file, or the
-// path of an elevation file or a folder of them, or "host://NAME" for a FacettHeightSource. It reads
-// files' headers on this thread. `options` may be NULL.
+// `source` is a preset such as "earthlike" or "moonlike", a body's address such as "g42:home:3", the path of
+// a .facett world file, of an elevation file or of a folder of them, or "host://NAME" for a
+// FacettHeightSource. It reads files' headers on this thread. `options` may be NULL.
 FacettStatus facett_world_open(const struct FacettContext *context,
                                const char *source,
                                const struct FacettOpenOptions *options,
@@ -1479,6 +2165,501 @@ FacettStatus facett_lattice_anchor(const struct FacettWorld *world,
                                    float ground_height_m,
                                    const double origin[3],
                                    struct FacettLatticeAnchor *anchor);
+
+// Upright things of 1 to 2 m named "objects", about 10 m apart in loose clumps, on dry ground that is not
+// steep. Pass `sizeof *rule`.
+FacettStatus facett_scatter_rule_init(struct FacettScatterRule *rule, size_t struct_size);
+
+// At most 64 rules. Their order, and which others there are, change no object.
+FacettStatus facett_scatter_new(const struct FacettWorld *world,
+                                const struct FacettScatterRule *rules,
+                                size_t rule_count,
+                                struct FacettScatter **scatter);
+
+// The world's own rocks, from pebbles to boulders. Draw them with facett_rock_vertices and _indices.
+FacettStatus facett_scatter_new_rocks(const struct FacettWorld *world, struct FacettScatter **scatter);
+
+// A new scatter with the same rules on an edit of its world, or on any other.
+FacettStatus facett_scatter_with_world(const struct FacettScatter *scatter,
+                                       const struct FacettWorld *world,
+                                       struct FacettScatter **moved);
+
+// A new scatter that keeps off the roads and buildings of just these features. It waits for any that
+// are loading.
+FacettStatus facett_scatter_keeping_off(const struct FacettScatter *scatter,
+                                        const struct FacettFeatures *const *features,
+                                        size_t feature_count,
+                                        struct FacettScatter **kept_off);
+
+void facett_scatter_free(struct FacettScatter *scatter);
+
+// Its rules, ready to change and pass to facett_scatter_new. Their names and pictures are lent by the
+// scatter. `stride` is sizeof(FacettScatterRule). `count` may be NULL.
+FacettStatus facett_scatter_rules(const struct FacettScatter *scatter,
+                                  struct FacettScatterRule *rules,
+                                  size_t stride,
+                                  size_t capacity,
+                                  size_t *count);
+
+// The objects of `least_size_m` or more within `radius_m` of a place, by rule and then by id. It waits for
+// the workers of `context`, and refuses a radius that would hold over 4,000,000. Asking for the count costs
+// as much as the list. `stride` is sizeof(FacettScatterObject). `count` may be NULL.
+FacettStatus facett_scatter_objects(const struct FacettContext *context,
+                                    const struct FacettScatter *scatter,
+                                    const double place[2],
+                                    double radius_m,
+                                    double least_size_m,
+                                    struct FacettScatterObject *objects,
+                                    size_t stride,
+                                    size_t capacity,
+                                    size_t *count);
+
+// The object that has an id. The count is 1, or 0 if none stands, as when it was removed. `stride` is
+// sizeof(FacettScatterObject). `count` may be NULL.
+FacettStatus facett_scatter_find(const struct FacettScatter *scatter,
+                                 uint64_t id,
+                                 struct FacettScatterObject *objects,
+                                 size_t stride,
+                                 size_t capacity,
+                                 size_t *count);
+
+// An edit of `world` in which these objects are gone, or with `is_removed` 0 are back. No tile changes. At
+// most 1,000,000 can be gone. facett_world_save_stamps saves them. Give it to facett_scatter_with_world.
+FacettStatus facett_world_remove_objects(const struct FacettWorld *world,
+                                         const uint64_t *ids,
+                                         size_t id_count,
+                                         uint32_t is_removed,
+                                         struct FacettWorld **edited);
+
+// The ids of the objects that are gone, in rising order. `count` may be NULL.
+FacettStatus facett_world_removed_objects(const struct FacettWorld *world,
+                                          uint64_t *ids,
+                                          size_t stride,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_scatterer_options_init(struct FacettScattererOptions *options, size_t struct_size);
+
+// The workers of `context` will make the regions. `options` may be NULL for the defaults.
+FacettStatus facett_scatterer_new(const struct FacettContext *context,
+                                  const struct FacettScatter *scatter,
+                                  const struct FacettScattererOptions *options,
+                                  struct FacettScatterer **scatterer);
+
+// Cancels its work in flight.
+void facett_scatterer_free(struct FacettScatterer *scatterer);
+
+// Advances by `dt_s` seconds, and never waits. `eyes` are up to 16 positions of three doubles. With none,
+// everything leaves. Set `frame->struct_size` first.
+FacettStatus facett_scatterer_update(struct FacettScatterer *scatterer,
+                                     const double *eyes,
+                                     size_t eye_stride,
+                                     size_t eye_count,
+                                     double dt_s,
+                                     struct FacettScatterFrame *frame);
+
+// A region's objects, largest first. A handle that is not held is FACETT_STALE. `stride` is
+// sizeof(FacettScatterObject). `count` may be NULL.
+FacettStatus facett_scatterer_objects(const struct FacettScatterer *scatterer,
+                                      uint32_t handle,
+                                      struct FacettScatterObject *objects,
+                                      size_t stride,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Every region that it holds, in order of handle. `stride` is sizeof(FacettScatterRegion). `count` may be NULL.
+FacettStatus facett_scatterer_regions(const struct FacettScatterer *scatterer,
+                                      struct FacettScatterRegion *regions,
+                                      size_t stride,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Regions that an edit touches stay until they have been made again. Those of another world, or of a rule
+// that has gone, leave at the next update.
+FacettStatus facett_scatterer_set_scatter(struct FacettScatterer *scatterer,
+                                          const struct FacettScatter *scatter);
+
+// `options` may be NULL for the defaults.
+FacettStatus facett_scatterer_set_options(struct FacettScatterer *scatterer,
+                                          const struct FacettScattererOptions *options);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_solid_options_init(struct FacettSolidOptions *options, size_t struct_size);
+
+// The workers of `context` will find objects ahead of need. `options` may be NULL for the defaults.
+FacettStatus facett_solids_new(const struct FacettContext *context,
+                               const struct FacettScatter *scatter,
+                               const struct FacettSolidOptions *options,
+                               struct FacettSolids **solids);
+
+// Cancels their work in flight.
+void facett_solids_free(struct FacettSolids *solids);
+
+// Call it with every anchor before each physics step. With `is_blocking` 0 it never waits. With 1 it makes
+// what is lacking on this thread, which suits a spawn, a teleport or a server in lockstep. Set
+// `changes->struct_size` first.
+FacettStatus facett_solids_update(struct FacettSolids *solids,
+                                  const struct FacettAnchor *anchors,
+                                  size_t anchor_count,
+                                  uint32_t is_blocking,
+                                  struct FacettSolidChanges *changes);
+
+// An object that its world has removed goes at the next update. Other edits wait for the workers.
+FacettStatus facett_solids_set_scatter(struct FacettSolids *solids, const struct FacettScatter *scatter);
+
+// `options` may be NULL for the defaults.
+FacettStatus facett_solids_set_options(struct FacettSolids *solids, const struct FacettSolidOptions *options);
+
+// `stride` is sizeof(FacettRockVertex). `count` may be NULL.
+FacettStatus facett_rock_vertices(uint32_t variant,
+                                  uint32_t lod,
+                                  struct FacettRockVertex *vertices,
+                                  size_t stride,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Three a triangle, anticlockwise from outside. `count` may be NULL.
+FacettStatus facett_rock_indices(uint32_t variant,
+                                 uint32_t lod,
+                                 uint16_t *indices,
+                                 size_t stride,
+                                 size_t capacity,
+                                 size_t *count);
+
+// At most 42 points of three floats, whose convex hull is the rock's collider. `count` may be NULL.
+FacettStatus facett_rock_hull(uint32_t variant, float *points, size_t stride, size_t capacity, size_t *count);
+
+// The height of the last frame's triangles under each position of three doubles, at that frame's level and
+// part-way through its morph. It is NaN where no patch is drawn. Each call first indexes the frame's
+// patches, so pass many positions at once.
+FacettStatus facett_streamer_drawn_heights(const struct FacettStreamer *streamer,
+                                           const double *positions,
+                                           size_t position_stride,
+                                           size_t count,
+                                           float *heights_m,
+                                           size_t height_stride);
+
+// The table by which facett_seat.glsl does the same in a vertex shader: texels of four floats. Upload it after
+// each frame that has_selected. `count` may be NULL.
+FacettStatus facett_streamer_seat_texels(const struct FacettStreamer *streamer,
+                                         float *texels,
+                                         size_t stride,
+                                         size_t capacity,
+                                         size_t *count);
+
+// The `seat` of a FacettScatterObject, which is three floats, for each of your own positions.
+FacettStatus facett_seats_of_positions(const struct FacettWorld *world,
+                                       const double *positions,
+                                       size_t position_stride,
+                                       size_t count,
+                                       float *seats,
+                                       size_t seat_stride);
+
+// A building with no places or tags. Pass `sizeof *input`.
+FacettStatus facett_feature_input_init(struct FacettFeatureInput *input, size_t struct_size);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_features_options_init(struct FacettFeaturesOptions *options, size_t struct_size);
+
+// Reads GeoJSON and OpenStreetMap files, of at most 10 million features in all. Invalid geometry is skipped
+// and counted. `options` may be NULL for the defaults.
+FacettStatus facett_features_open(const struct FacettWorld *world,
+                                  const char *const *paths,
+                                  size_t path_count,
+                                  const struct FacettFeaturesOptions *options,
+                                  struct FacettFeatures **features);
+
+// Copies at most 10 million features of your own. Invalid geometry is skipped and counted.
+// `options` may be NULL for the defaults.
+FacettStatus facett_features_new(const struct FacettWorld *world,
+                                 const struct FacettFeatureInput *inputs,
+                                 size_t input_count,
+                                 const struct FacettFeaturesOptions *options,
+                                 struct FacettFeatures **features);
+
+// Cancels and joins any work in the background. Their streamers and colliders carry on.
+void facett_features_free(struct FacettFeatures *features);
+
+// It never waits. Set `info->struct_size` first.
+FacettStatus facett_features_info(const struct FacettFeatures *features, struct FacettFeaturesInfo *info);
+
+// `number` is from a vertex, an instance, a collider or a search. Set `feature->struct_size` first.
+FacettStatus facett_features_get(const struct FacettFeatures *features,
+                                 uint32_t number,
+                                 struct FacettFeature *feature);
+
+// A feature's tags, in the order of its file. `count` may be NULL.
+FacettStatus facett_features_tags(const struct FacettFeatures *features,
+                                  uint32_t number,
+                                  struct FacettTag *tags,
+                                  size_t stride,
+                                  size_t capacity,
+                                  size_t *count);
+
+// The number of the first feature with an id, or FACETT_NO_FEATURE.
+FacettStatus facett_features_find(const struct FacettFeatures *features, int64_t id, uint32_t *number);
+
+// The number of the nearest feature within `reach_m` of a place, or FACETT_NO_FEATURE. Where several cover
+// it, that is the tallest building, or else the road that is drawn on top. `reach_m` is from 0 to 10,000.
+FacettStatus facett_features_at(const struct FacettFeatures *features,
+                                const double place[2],
+                                double reach_m,
+                                uint32_t *number);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_feature_streamer_options_init(struct FacettFeatureStreamerOptions *options,
+                                                  size_t struct_size);
+
+// `world` is that of the features, or an edit of it. The workers of `context` will make the meshes.
+// `options` may be NULL for the defaults.
+FacettStatus facett_feature_streamer_new(const struct FacettContext *context,
+                                         const struct FacettWorld *world,
+                                         const struct FacettFeatures *features,
+                                         const struct FacettFeatureStreamerOptions *options,
+                                         struct FacettFeatureStreamer **streamer);
+
+// Cancels its work in flight.
+void facett_feature_streamer_free(struct FacettFeatureStreamer *streamer);
+
+// Advances by `dt_s` seconds, and never waits. Give it the views that the ground's streamer has.
+// Set `frame->struct_size` first.
+FacettStatus facett_feature_streamer_update(struct FacettFeatureStreamer *streamer,
+                                            const struct FacettView *views,
+                                            size_t view_count,
+                                            double dt_s,
+                                            struct FacettFeatureFrame *frame);
+
+// Given an edit of its world, the streamer replaces only the meshes whose ground has moved.
+FacettStatus facett_feature_streamer_set_world(struct FacettFeatureStreamer *streamer,
+                                               const struct FacettWorld *world);
+
+// Another budget starts afresh: the next update lists every mesh in `left`. `options` may be NULL for the
+// defaults.
+FacettStatus facett_feature_streamer_set_options(struct FacettFeatureStreamer *streamer,
+                                                 const struct FacettFeatureStreamerOptions *options);
+
+// `world` is that of the features, or an edit of it. `options` may be NULL for the defaults.
+FacettStatus facett_feature_colliders_new(const struct FacettContext *context,
+                                          const struct FacettWorld *world,
+                                          const struct FacettFeatures *features,
+                                          const struct FacettColliderOptions *options,
+                                          struct FacettFeatureColliders **colliders);
+
+// Cancels their work in flight.
+void facett_feature_colliders_free(struct FacettFeatureColliders *colliders);
+
+// As facett_colliders_update. Its ids may equal those of the ground's colliders, so keep the two apart.
+// Set `changes->struct_size` first.
+FacettStatus facett_feature_colliders_update(struct FacettFeatureColliders *colliders,
+                                             const struct FacettAnchor *anchors,
+                                             size_t anchor_count,
+                                             double dt_s,
+                                             struct FacettColliderChanges *changes);
+
+// The next update swaps the colliders whose ground an edit has moved.
+FacettStatus facett_feature_colliders_set_world(struct FacettFeatureColliders *colliders,
+                                                const struct FacettWorld *world);
+
+// `options` may be NULL for the defaults.
+FacettStatus facett_feature_colliders_set_options(struct FacettFeatureColliders *colliders,
+                                                  const struct FacettColliderOptions *options);
+
+// `position`, moved by metres along the galactic axes. `moved` may point to it too.
+FacettStatus facett_galactic_move(const struct FacettGalacticPosition *position,
+                                  const double by_m[3],
+                                  struct FacettGalacticPosition *moved);
+
+// The metres from one position to another, exact but for one rounding.
+FacettStatus facett_galactic_offset(const struct FacettGalacticPosition *from,
+                                    const struct FacettGalacticPosition *to,
+                                    double offset_m[3]);
+
+// Fills in the defaults. Pass `sizeof *options`.
+FacettStatus facett_galaxy_options_init(struct FacettGalaxyOptions *options, size_t struct_size);
+
+// Reads the whole catalogue, if there is one. `options` may be NULL for galaxy 0.
+FacettStatus facett_galaxy_new(const struct FacettGalaxyOptions *options, struct FacettGalaxy **galaxy);
+
+// What was left out of the catalogue, a line each, or "". Lent by the galaxy.
+FacettStatus facett_galaxy_notices(const struct FacettGalaxy *galaxy, const char **text);
+
+// The star of an address, which may be one of its bodies'. Set `star->struct_size` first.
+FacettStatus facett_galaxy_star(const struct FacettGalaxy *galaxy,
+                                const char *address,
+                                struct FacettStar *star);
+
+// The stars within at most 100 light years, nearest first. `stride` is sizeof(FacettStar). `count` may be
+// NULL.
+FacettStatus facett_galaxy_stars(const struct FacettGalaxy *galaxy,
+                                 const struct FacettGalacticPosition *centre,
+                                 double radius_ly,
+                                 struct FacettStar *stars,
+                                 size_t stride,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Interests and glows of the galaxy carry on.
+void facett_galaxy_free(struct FacettGalaxy *galaxy);
+
+// The body of an address, with nothing loaded. It takes microseconds. Time is in seconds, from any epoch
+// that you like. Set `body->struct_size` first.
+FacettStatus facett_body(const char *address, double time_s, struct FacettBody *body);
+
+// The bodies of the system that an address is in: outwards from the star, each planet followed by its
+// moons. `stride` is sizeof(FacettBody). `count` may be NULL.
+FacettStatus facett_system_bodies(const char *address,
+                                  double time_s,
+                                  struct FacettBody *bodies,
+                                  size_t stride,
+                                  size_t capacity,
+                                  size_t *count);
+
+// It starts with nothing loaded.
+FacettStatus facett_interest_new(const struct FacettGalaxy *galaxy, struct FacettInterest **interest);
+
+// Loads the systems within a radius of at most 100 light years, and unloads those beyond 1.25 times it that
+// hold no entity. Set `changes->struct_size` first.
+FacettStatus facett_update_interest(struct FacettInterest *interest,
+                                    const struct FacettGalacticPosition *position,
+                                    double radius_ly,
+                                    struct FacettInterestChanges *changes);
+
+// The stars of the loaded systems. `stride` is sizeof(FacettStar). `count` may be NULL.
+FacettStatus facett_interest_stars(const struct FacettInterest *interest,
+                                   struct FacettStar *stars,
+                                   size_t stride,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Puts an entity, by any id of yours, in the system of a star or a body, and takes it out of any other.
+// That system is loaded, and stays so.
+FacettStatus facett_interest_hold(struct FacettInterest *interest, uint64_t entity, const char *address);
+
+// Takes an entity out of its system, if it is in one.
+FacettStatus facett_interest_release(struct FacettInterest *interest, uint64_t entity);
+
+// Frees what its updates lent.
+void facett_interest_free(struct FacettInterest *interest);
+
+// The folder is on disk, has a stamp file for each edited body, and is made by the first write.
+// `folder` may be NULL, for edits that last only as long as `saves` does.
+FacettStatus facett_saves_new(const char *folder, struct FacettSaves **saves);
+
+// Says so if the folder was begun with other generated bodies or ground, and is otherwise "". Lent by `saves`.
+FacettStatus facett_saves_notice(const struct FacettSaves *saves,
+                                 const char **text);
+
+// A solid body's world, with its edits.
+FacettStatus facett_saves_open_world(const struct FacettSaves *saves,
+                                     const struct FacettContext *context,
+                                     const char *address,
+                                     struct FacettWorld **world);
+
+// Takes the edits of a world that was opened from an address as that body's, in place of any before. It
+// touches no file, and keeps no more of the world.
+FacettStatus facett_saves_keep(const struct FacettSaves *saves,
+                               const char *address,
+                               const struct FacettWorld *world);
+
+// Moves the kept edits from memory to the folder. Each file is either as it was or whole, and edits that
+// cannot be written stay in memory.
+FacettStatus facett_saves_write(const struct FacettSaves *saves);
+
+// It writes nothing.
+void facett_saves_free(struct FacettSaves *saves);
+
+// The brightest stars down to a magnitude, brightest first, and at most `max_stars` of them (1 to 2 million).
+// Every star brighter than `complete_to_magnitude` is listed. The eye's own sun is not. It loads no system,
+// and takes milliseconds: the naked eye's 6.5 gives about 9,000 stars at home. `stride` is
+// sizeof(FacettSkyStar). `count` may be NULL.
+FacettStatus facett_galaxy_sky(const struct FacettGalaxy *galaxy,
+                               const struct FacettGalacticPosition *eye,
+                               double limiting_magnitude,
+                               uint32_t max_stars,
+                               struct FacettSkyStar *stars,
+                               size_t stride,
+                               size_t capacity,
+                               size_t *count,
+                               double *complete_to_magnitude);
+
+// At rest at the origin, and unturned. Pass `sizeof *motion`.
+FacettStatus facett_motion_init(struct FacettMotion *motion, size_t struct_size);
+
+// Where a point in the frame of a star or a body is in the galaxy.
+FacettStatus facett_galactic_position(const char *address,
+                                      double time_s,
+                                      const double point[3],
+                                      struct FacettGalacticPosition *position);
+
+// The address of the frame for a player who has been in that of `present`: the star or body whose surface
+// is nearest, in the nearest loaded system. Another takes over once it is a tenth nearer, so hovering
+// between two changes nothing. `nearest` has room for FACETT_ADDRESS_BYTES, and may point to the same text.
+FacettStatus facett_interest_nearest(const struct FacettInterest *interest,
+                                     const char *present,
+                                     double time_s,
+                                     const struct FacettGalacticPosition *position,
+                                     char *nearest);
+
+// The same motion as the frame of another star or body has it, at one time. `changed` may point to
+// `motion` too. Set `changed->struct_size` first.
+FacettStatus facett_change_frame(const char *from,
+                                 const char *to,
+                                 double time_s,
+                                 const struct FacettMotion *motion,
+                                 struct FacettMotion *changed);
+
+// It starts on no work until it is updated.
+FacettStatus facett_glow_new(const struct FacettContext *context,
+                             const struct FacettGalaxy *galaxy,
+                             struct FacettGlow **glow);
+
+// Call it once a frame, and upload the face that it gives. It never waits. When the eye has moved far, the
+// work in hand is cancelled and the map is painted again. Set `face->struct_size` first.
+FacettStatus facett_glow_update(struct FacettGlow *glow,
+                                const struct FacettGalacticPosition *eye,
+                                struct FacettGlowFace *face);
+
+// Cancels its work.
+void facett_glow_free(struct FacettGlow *glow);
+
+// How to draw a body in this frame, given its last `stage`, which is a FACETT_STAGE_*. The view is in the
+// body's frame. `has_ground` says that its streamer has patches, and `is_sharp` that it starves for no tile.
+FacettStatus facett_body_stage(const char *address,
+                               const struct FacettView *view,
+                               uint32_t stage,
+                               uint32_t has_ground,
+                               uint32_t is_sharp,
+                               uint32_t *next_stage);
+
+// Splits one budget between all bodies: into the `cache_bytes` of the nearest one's streamer, and the slots
+// of the FacettPortraits that shows the others.
+FacettStatus facett_share_budget(uint64_t budget_bytes, uint64_t *cache_bytes, uint32_t *portrait_slots);
+
+// The linear RGB albedos of a gas giant's FACETT_GIANT_BANDS bands, evenly spaced in the sine of the latitude
+// from south to north.
+FacettStatus facett_giant_bands(const char *giant, float colours[192]);
+
+// Fills in the defaults. Pass `sizeof *sitter`.
+FacettStatus facett_sitter_init(struct FacettSitter *sitter, size_t struct_size);
+
+// `slots` is the size of your atlas, as facett_share_budget gives it. `select` may be NULL for the defaults,
+// and is otherwise what the terrain that takes over is selected with.
+FacettStatus facett_portraits_new(const struct FacettContext *context,
+                                  uint32_t slots,
+                                  const struct FacettSelectOptions *select,
+                                  struct FacettPortraits **portraits);
+
+// Call it once a frame. It never waits. A body that is not among the sitters loses its tiles and its work.
+// When slots are short, coarse tiles go first, and among those the earlier sitters'. Set
+// `frame->struct_size` first.
+FacettStatus facett_portraits_update(struct FacettPortraits *portraits,
+                                     const struct FacettSitter *sitters,
+                                     size_t sitter_count,
+                                     struct FacettPortraitsFrame *frame);
+
+// Cancels its work.
+void facett_portraits_free(struct FacettPortraits *portraits);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -31,7 +31,7 @@ pub const FACETT_CANCELLED: FacettStatus = 9;
 const MESSAGE_BYTES: usize = 2048;
 
 thread_local! {
-    // A string would need a destructor, which keeps the library loaded until the host's thread ends.
+    // A string would need a destructor, which a host's thread could run after the library had been unloaded.
     static LAST_ERROR: Cell<[u8; MESSAGE_BYTES]> = const { Cell::new([0; MESSAGE_BYTES]) };
 }
 

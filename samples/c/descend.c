@@ -10,7 +10,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static void wait_for_display(void) { Sleep(1000 / 60); }
+#else
 #include <time.h>
+static void wait_for_display(void) { nanosleep(&(struct timespec){.tv_nsec = 1000000000 / 60}, NULL); }
+#endif
 
 enum { TILE_CELLS = 32, PATCH_VERTICES = (TILE_CELLS / 2 + 1) * (TILE_CELLS / 2 + 1) };
 
@@ -75,8 +82,7 @@ static void descend(FacettStreamer *streamer, const FacettWorld *world, const do
             printf("%10.0f m: %4zu patches, level %2" PRIu32 ", %4" PRIu32 " tiles\n", altitude_m, frame.patch_count,
                    frame.selection->level, frame.tiles);
         }
-        // In place of drawing and waiting for the display.
-        nanosleep(&(struct timespec){.tv_nsec = 1000000000 / 60}, NULL);
+        wait_for_display();
     }
     printf("settled on %zu patches, with %zu vertices\n", frame.patch_count, read_vertices(streamer, &frame));
 }

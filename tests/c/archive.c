@@ -6,6 +6,9 @@
 
 static const char *const ARCHIVE = "tiles.db";
 
+// Graphics drivers keep tables in their globals, which would look leaked once Vulkan had unmapped them.
+int dlclose(void *library) { return (void)library, 0; }
+
 static uint64_t stored(void) {
     FacettArchiveInfo info = {.struct_size = sizeof info};
     OK(facett_archive_info(ARCHIVE, &info));

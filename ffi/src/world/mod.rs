@@ -37,9 +37,9 @@ impl FacettWorld {
     }
 }
 
-/// `source` is a preset such as "earthlike" or "moonlike", the path of a .facett world file, or the
-/// path of an elevation file or a folder of them, or "host://NAME" for a FacettHeightSource. It reads
-/// files' headers on this thread. `options` may be NULL.
+/// `source` is a preset such as "earthlike" or "moonlike", a body's address such as "g42:home:3", the path of
+/// a .facett world file, of an elevation file or of a folder of them, or "host://NAME" for a
+/// FacettHeightSource. It reads files' headers on this thread. `options` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_world_open(
     context: *const FacettContext,

@@ -1,0 +1,93 @@
+//! The same work through the shared library and through the crate, and a patch's vertex buffer.
+
+mod library;
+
+use crate::row::{Row, median};
+use crate::streaming::settle;
+use anyhow::{Result, ensure};
+use facett::tile::PatchMesh;
+use facett::{Context, Descent, OpenOptions, SelectOptions, StreamOptions, View, open_world, query};
+use library::{Earth, Frame, Patch};
+use std::time::{Duration, Instant};
+
+const ROUNDS: usize = 401;
+const FRAME_S: f64 = 1.0 / 60.0;
+
+fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work().map(|()| start.elapsed().as_secs_f64())
+}
+
+/// The two take turns, and turns to go first, so that they meet the same machine. Each gives a number that
+/// stands for its answer.
+fn compared(
+    name: &str,
+    mut c: impl FnMut(usize) -> Result<f64>,
+    mut rust: impl FnMut(usize) -> Result<f64>,
+) -> Result<Row> {
+    let (mut ratios, mut rust_times_s) = (Vec::new(), Vec::new());
+    for round in 0..ROUNDS {
+        let (mut times_s, mut answers) = ([0.0; 2], [0.0; 2]);
+        for side in [round / 2 % 2, 1 - round / 2 % 2] {
+            let work: &mut dyn FnMut(usize) -> Result<f64> = if side == 0 { &mut c } else { &mut rust };
+            times_s[side] = seconds(|| work(round).map(|answer| answers[side] = answer))?;
+        }
+        ensure!(answers[0] == answers[1] && answers[0] != 0.0, "{name}: C and Rust answer {answers:?}");
+        ratios.push(times_s[0] / times_s[1]);
+        rust_times_s.push(times_s[1]);
+    }
+    let row = Row::at_most(&format!("C over Rust: {name}"), Some(100.0 * (median(ratios) - 1.0)), 5.0, "%");
+    Ok(row.noting(format!("of {:.2?}", Duration::from_secs_f64(median(rust_times_s)))))
+}
+
+pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
+    let (c, world, context) = (Earth::open()?, open_world("earthlike", OpenOptions::default())?, Context::new(None)?);
+    let standing = Descent::new(&world, sites[0])?.view_from(2.0);
+    // Far enough apart that every update selects.
+    let views = [0.0, 0.01].map(|up_m| View::new(standing.eye + standing.up * up_m, standing.forward, standing.up));
+    let c_views = [c.view(&views[0])?, c.view(&views[1])?];
+
+    let (mut selector, options) = (context.selector(&world), SelectOptions::default());
+    let mut patches = vec![Patch::default(); options.patch_budget as usize];
+    let select = compared(
+        "select at 2 m",
+        |_| Ok(c.select(&c_views[0], &mut patches)? as f64),
+        |_| Ok(selector.select(&views[..1], &options)?.patches.len() as f64),
+    )?;
+
+    let mut streamer = context.streamer(&world, StreamOptions::default())?;
+    settle(&mut streamer, views[1])?;
+    while let frame @ Frame { is_settled: 0, .. } = c.update(&c_views[1], FRAME_S)? {
+        ensure!(frame.tile_status == 0, "a tile could not be made");
+        std::thread::sleep(Duration::from_secs_f64(FRAME_S));
+    }
+    let update = compared(
+        "update, moving at 2 m",
+        |round| Ok(c.update(&c_views[round % 2], FRAME_S)?.has_selected.into()),
+        |round| Ok(streamer.update(&[views[round % 2]], FRAME_S)?.stats.has_selected.into()),
+    )?;
+
+    let mut dice = fastrand::Rng::with_seed(sites[0][0].to_bits());
+    let places: Vec<_> = (0..256).map(|_| crate::kernel::random_place(&mut dice)).collect();
+    let mut heights_m = vec![0.0; places.len()];
+    let heights = compared(
+        "256 heights",
+        |_| c.heights(&places, &mut heights_m).map(|()| heights_m.iter().sum()),
+        |_| Ok(query::heights(&world, &places)?.iter().sum()),
+    )?;
+
+    let feet = places.iter().map(|&place| world.shape().foot_of_map(place)).collect::<facett::Result<Vec<_>>>()?;
+    let ray = |round: usize| (feet[round % feet.len()].raised(4e5), -feet[round % feet.len()].up);
+    let rays = compared(
+        "a ray from orbit",
+        |round| c.ray_m(ray(round).0.into(), ray(round).1.into()),
+        |round| Ok(query::raycast(&world, ray(round).0, ray(round).1, f64::INFINITY)?.map_or(0.0, |hit| hit.distance_m)),
+    )?;
+
+    let count = c.select(&c_views[0], &mut patches)?;
+    let mut vertices = vec![[0; _]; PatchMesh::vertex_count(options.grid)];
+    let mut every_patch_s =
+        |_| seconds(|| patches[..count].iter().try_for_each(|patch| c.vertices(patch.id, &mut vertices)));
+    let patch_s = median((0..31).map(&mut every_patch_s).collect::<Result<_>>()?) / count as f64;
+    Ok(vec![select, update, heights, rays, Row::time("a patch's vertex buffer, from C", Some(patch_s), t_s, 0.001)])
+}
