@@ -1,15 +1,17 @@
-//! `facett info`: what a world is.
+//! `facett info`: what a world is, or what a file of buildings and roads holds.
 
-use crate::arguments::{Setup, WorldArgument};
+use crate::arguments::{Setup, Shared, WorldArgument};
 use crate::output;
 use crate::survey::Survey;
 use anyhow::Result;
 use facett::field::{Band, Drape, SimdLevel};
+use facett::props::vectors::{Flaw, Kind, ReadOptions, Space, Vectors, is_feature_file};
 use facett::query::{Places, WaterPlace};
 use facett::raster::Raster;
 use facett::world::{Facts, Preset, TERRAIN_VERSION};
 use facett::{Grid, Shape, World, query};
 use serde_json::{Value, json};
+use std::path::Path;
 
 /// Samples along the longer side of the map when a generated world's heights are measured.
 const SURVEY_SIDE: u32 = 512;
@@ -20,7 +22,35 @@ pub struct Arguments {
     pub world: WorldArgument,
 }
 
-pub fn run(setup: &Setup) -> Result<()> {
+pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+    let path = &arguments.world.source;
+    if is_feature_file(path) && !path.is_dir() {
+        return report_features(path, shared);
+    }
+    Setup::run(&arguments.world, shared, report_world)
+}
+
+fn report_features(path: &Path, shared: &Shared) -> Result<()> {
+    let vectors = Vectors::open(&[path], &ReadOptions { crs: shared.file.crs.clone(), ..ReadOptions::default() })?;
+    let skipped = vectors.skipped();
+    let report = json!({
+        "buildings": vectors.count(Kind::Building),
+        "roads": vectors.count(Kind::Road),
+        "points": vectors.count(Kind::Point),
+        "ignored": vectors.ignored(),
+        "skipped": skipped.total(),
+        "skipped_by_cause": Value::from_iter(skipped.causes()),
+        "coordinates": if vectors.space() == Space::LonLat { "lon_lat" } else { "local" },
+        "bounds": vectors.bounds().map(|[min, max]| [min.x, min.y, max.x, max.y]),
+    });
+    output::report(&report, shared.json)?;
+    if vectors.is_empty() && skipped.count(Flaw::OutOfRange) > 0 {
+        output::tell("note: if the file's coordinates are not longitude and latitude, name their system with --crs");
+    }
+    Ok(())
+}
+
+fn report_world(setup: &Setup) -> Result<()> {
     let (world, grid) = (&setup.world, Grid::default());
     setup.build_overviews()?;
     let places = setup.in_pool(|| query::places(world))?;
@@ -71,7 +101,7 @@ pub fn run(setup: &Setup) -> Result<()> {
     output::report(&report, setup.json)
 }
 
-fn describe_facts(&Facts { gravity_m_s2, age_gyr, air_bar, water, temperature_k }: &Facts) -> Value {
+pub fn describe_facts(&Facts { gravity_m_s2, age_gyr, air_bar, water, temperature_k }: &Facts) -> Value {
     json!({
         "gravity_m_s2": gravity_m_s2,
         "age_gyr": age_gyr,

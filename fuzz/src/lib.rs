@@ -38,11 +38,14 @@ impl FileSystem for Folder {
     }
 }
 
+pub fn serve(files: &[(&str, &[u8])]) -> Files {
+    let folder = Folder(files.iter().map(|&(name, bytes)| (name.into(), Arc::new(File(bytes.into())))).collect());
+    Files { system: Arc::new(folder), cache_folder: None }
+}
+
 /// Opens the first of `files`. Any error will do; a height that is not finite will not.
 pub fn read(files: &[(&str, &[u8])], options: &RasterOptions, content: Content) {
-    let folder = Folder(files.iter().map(|&(name, bytes)| (name.into(), Arc::new(File(bytes.into())))).collect());
-    let served = Files { system: Arc::new(folder), cache_folder: None };
-    for raster in Raster::open_all(&served, Path::new(files[0].0), options, content).unwrap_or_default() {
+    for raster in Raster::open_all(&serve(files), Path::new(files[0].0), options, content).unwrap_or_default() {
         let [cols, rows] = raster.size();
         if let Ok([lon, lat]) = raster.lon_lat_of_map([0.0; 2]) {
             let _ = raster.map_of_lon_lat(lon, lat);

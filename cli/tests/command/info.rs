@@ -52,3 +52,18 @@ fn info_gives_the_facts_and_places_that_can_be_visited() {
         assert!((found_m - stated_m).abs() < 0.01, "{found} at {place}");
     }
 }
+
+const TOWN: &str = r#"{"type":"FeatureCollection","features":[
+{"type":"Feature","properties":{},"geometry":{"type":"Polygon","coordinates":[[[1,2],[3,2],[3,4],[1,2]]]}},
+{"type":"Feature","properties":{},"geometry":{"type":"LineString","coordinates":[[1,2],[5,95]]}},
+{"type":"Feature","properties":{},"geometry":{"type":"LineString","coordinates":[[1,2],[5,6]]}}]}"#;
+
+#[test]
+fn info_counts_the_buildings_and_roads_of_a_file() {
+    let info = facett("info", file(".geojson", TOWN), "--json").json();
+    assert_eq!(["buildings", "roads", "points", "skipped"].map(|key| info[key].as_u64()), [1, 1, 0, 1].map(Some));
+    assert_eq!(info["skipped_by_cause"], json!({ "out_of_range": 1 }));
+    assert_eq!(info["bounds"], json!([1.0, 2.0, 5.0, 6.0]));
+    assert_eq!(facett("info", file(".json", TOWN), "--json --crs local").json()["roads"], 2);
+    facett("info", file(".geojson", &TOWN[..99]), "--json").assert_fails(1, &[".geojson", "truncated"]);
+}

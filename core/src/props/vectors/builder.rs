@@ -3,7 +3,7 @@
 use super::feature::{Record, RingRecord};
 use super::polygon::{self, Checker};
 use super::words::Lexicon;
-use super::{Flaw, Form, Kind, MAX_FEATURES, Ring, Space, Tags, Vectors};
+use super::{Flaw, Form, Kind, MAX_FEATURES, Ring, Skipped, Space, Tags, Vectors};
 use crate::{Error, Result};
 use glam::DVec2;
 
@@ -20,6 +20,30 @@ pub struct Builder {
     checker: Checker,
     /// The points of the feature in hand, measured from its first and unbroken by the antimeridian.
     offsets: Vec<DVec2>,
+}
+
+/// What a builder held at one time.
+#[cfg_attr(not(feature = "vectors"), allow(dead_code))]
+pub(super) struct Mark {
+    lengths: [usize; 4],
+    tallies: ([usize; 3], Skipped, u64),
+}
+
+#[cfg_attr(not(feature = "vectors"), allow(dead_code))]
+impl Builder {
+    pub(super) fn mark(&self) -> Mark {
+        let Vectors { records, rings, points, tags, counts, skipped, ignored, .. } = &self.vectors;
+        Mark { lengths: [records.len(), rings.len(), points.len(), tags.len()], tallies: (*counts, *skipped, *ignored) }
+    }
+
+    pub(super) fn rewind(&mut self, mark: &Mark) {
+        let (vectors, [records, rings, points, tags]) = (&mut self.vectors, mark.lengths);
+        vectors.records.truncate(records);
+        vectors.rings.truncate(rings);
+        vectors.points.truncate(points);
+        vectors.tags.truncate(tags);
+        (vectors.counts, vectors.skipped, vectors.ignored) = mark.tallies;
+    }
 }
 
 impl Builder {
@@ -55,7 +79,7 @@ impl Builder {
             Kind::Building => self.check_building(first_ring, first_point),
             Kind::Road | Kind::Point => Ok(()),
         });
-        let room = checked.map_or(Ok(()), |()| self.check_room(tags.len()));
+        let room = checked.map_or(Ok(()), |()| self.check_room(1, tags.len()));
         let vectors = &mut self.vectors;
         if checked.is_err() || room.is_err() {
             vectors.rings.truncate(first_ring);
@@ -81,9 +105,9 @@ impl Builder {
         vectors
     }
 
-    fn check_room(&self, more_tags: usize) -> Result<()> {
+    pub(super) fn check_room(&self, more: usize, more_tags: usize) -> Result<()> {
         let counts = [
-            ("features", self.vectors.len() + 1, MAX_FEATURES),
+            ("features", self.vectors.len() + more, MAX_FEATURES),
             ("points of features", self.vectors.points.len(), i32::MAX as usize),
             ("tags of features", self.vectors.tags.len() + more_tags, i32::MAX as usize),
         ];

@@ -49,6 +49,8 @@ pub struct Form {
     /// A tunnel, a cellar or a corridor, which cannot be seen from outside.
     pub is_hidden: bool,
     pub is_bridge: bool,
+    /// Whether a tag gave `height_m` as a length, which then includes the roof.
+    pub is_height_stated: bool,
 }
 
 /// A feature's rings and tags end where the next one's start.

@@ -7,7 +7,7 @@ use std::ops::Range;
 /// Edges in a leaf of the tree of boxes.
 const LEAF: usize = 8;
 /// The steps allowed for each edge, and for any polygon. A real outline takes under a tenth of them.
-const STEPS: [usize; 2] = [256, 1 << 16];
+const STEPS: [usize; 2] = [32, 1 << 16];
 /// Of the square of its extent. Points on one line, once rounded, enclose less.
 const LEAST_AREA: f64 = 1e-7;
 
@@ -31,12 +31,14 @@ fn is_east_of([a, b]: Edge, point: DVec2) -> bool {
 }
 
 /// Whether most of a few of `inner`'s points are inside `outer`. Rings may touch, so one point does not tell.
+#[cfg(feature = "vectors")]
 pub(super) fn holds(outer: &[DVec2], inner: &[DVec2]) -> bool {
     votes_for(inner, |point| edges(outer).filter(|edge| is_east_of(*edge, point)).count() % 2 == 1)
 }
 
 fn votes_for(ring: &[DVec2], mut is_inside: impl FnMut(DVec2) -> bool) -> bool {
-    let middles = [0, 1, 2].map(|third| third * ring.len() / 3).map(|at| ring[at].midpoint(ring[(at + 1) % ring.len()]));
+    let middles =
+        [0, 1, 2].map(|third| third * ring.len() / 3).map(|at| ring[at].midpoint(ring[(at + 1) % ring.len()]));
     middles.into_iter().filter(|middle| is_inside(*middle)).count() >= 2
 }
 

@@ -13,8 +13,10 @@ const MAX_HEIGHT_M: f32 = 2000.0;
 const MAX_WIDTH_M: f32 = 200.0;
 const MAX_LANES: f32 = 30.0;
 
-const HEIGHT_KEYS: [&str; 6] = ["height", "building:height", "height_m", "building_height", "render_height", "est_height"];
-const LEVEL_KEYS: [&str; 7] = ["building:levels", "building_levels", "levels", "num_floors", "floors", "storeys", "stories"];
+const HEIGHT_KEYS: [&str; 6] =
+    ["height", "building:height", "height_m", "building_height", "render_height", "est_height"];
+const LEVEL_KEYS: [&str; 7] =
+    ["building:levels", "building_levels", "levels", "num_floors", "floors", "storeys", "stories"];
 
 /// Keys in capitals are common in files that began as shapefiles.
 pub(super) fn value<'a>(tags: &Tags<'a>, key: &str) -> Option<&'a str> {
@@ -70,9 +72,11 @@ fn building(tags: &Tags) -> Form {
     let storeys_m = |keys: &[&str]| Some(measure(tags, keys, MAX_HEIGHT_M / STOREY_M)? * STOREY_M);
     let min_height_m = measure(tags, &["min_height", "render_min_height"], MAX_HEIGHT_M);
     let min_height_m = min_height_m.or_else(|| storeys_m(&["building:min_level"])).unwrap_or(0.0);
-    let height_m = measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M).or_else(|| storeys_m(&LEVEL_KEYS));
+    let stated_m = measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M);
+    let height_m = stated_m.or_else(|| storeys_m(&LEVEL_KEYS));
     let height_m = height_m.unwrap_or_else(|| min_height_m + usual_storeys(tags) * STOREY_M);
-    Form { height_m, min_height_m: if min_height_m < height_m { min_height_m } else { 0.0 }, ..Form::default() }
+    let min_height_m = if min_height_m < height_m { min_height_m } else { 0.0 };
+    Form { height_m, min_height_m, is_height_stated: stated_m.is_some(), ..Form::default() }
 }
 
 fn usual_storeys(tags: &Tags) -> f32 {
