@@ -1,9 +1,10 @@
-//! Puts the originals of a game's worlds in its pack. Godot alone packs only what it imported from them.
+//! Puts the originals of a game's worlds and features in its pack. Godot alone packs only what it imported from them.
 
 use super::mentions::{self, Mention};
 use crate::files::{self, Needs, STAMP_FILE, WORLD_FILE, has_extension, in_pack, path_of, version_path};
 use crate::world::files_named_by;
 use facett::files::Files;
+use facett::props::vectors::is_feature_file;
 use facett::raster::Content;
 use facett::raster::formats::{is_raster_name, is_tile_folder};
 use godot::classes::editor_export_platform::ExportMessageType;
@@ -47,7 +48,11 @@ impl IEditorExportPlugin for FacettExporter {
         for mention in mentions::in_file(&path, &class.to_string()) {
             let source = path_of(&mention.path);
             if is_ours(&files, &source, &mention) && self.sources.insert(source.clone()) {
-                for file in self.needs.of(&files, &files_named_by(&files, &source)) {
+                let needed = match is_feature_file(&source) && !files.system.is_folder(&source) {
+                    true => [source].into(),
+                    false => self.needs.of(&files, &files_named_by(&files, &source)),
+                };
+                for file in needed {
                     if let Err(cause) = self.add_original(&files, &file) {
                         self.warn(&format!("{path} needs {}, which {cause}.", file.display()));
                     }
@@ -99,7 +104,7 @@ fn is_ours(files: &Files, path: &Path, mention: &Mention) -> bool {
         let is_root = in_pack(path).is_none_or(|packed| packed.ends_with('/'));
         return !is_root && (mention.is_certain || is_tile_folder(files, path));
     }
-    let is_own = has_extension(path, WORLD_FILE) || has_extension(path, STAMP_FILE);
+    let is_own = has_extension(path, WORLD_FILE) || has_extension(path, STAMP_FILE) || is_feature_file(path);
     let has_our_name = is_own || is_raster_name(path, Content::Heights) || is_raster_name(path, Content::Colour);
     // A string that names no file may be a pattern, which the script fills in.
     let is_pattern = path.to_string_lossy().contains(['%', '{']);

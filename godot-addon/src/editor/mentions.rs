@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 /// What stands before a path that facett is sure to read, whatever its extension.
-const BEFORE_OURS: [&str; 4] = ["FacettWorld.open(", "source =", "file =", "stamps("];
+const BEFORE_OURS: [&str; 5] = ["FacettWorld.open(", "source =", "file =", "stamps(", "files = PackedStringArray("];
 /// What stands before a path that Godot reads, through its import.
 const BEFORE_GODOTS: [&str; 3] = ["load(", " path=", " uid="];
 
@@ -23,7 +23,8 @@ pub fn in_file(path: &GString, class: &str) -> Vec<Mention> {
         "tscn" | "tres" => in_text(&FileAccess::get_file_as_string(path).to_string()),
         "gd" | "cs" => {
             let text = FileAccess::get_file_as_string(path).to_string();
-            if text.contains("Facett") || text.contains("world.") { in_text(&text) } else { Vec::new() }
+            let may_name_ours = ["Facett", "world.", ".files"].iter().any(|mark| text.contains(mark));
+            if may_name_ours { in_text(&text) } else { Vec::new() }
         }
         // Meshes, textures and their like hold no world, and are slow to load.
         "scn" | "res" if matches!(class, "PackedScene" | "Resource") || class.starts_with("Facett") => {
@@ -57,6 +58,12 @@ fn in_text(text: &str) -> Vec<Mention> {
 fn write_strings(name: &str, value: &Variant, seen: &mut HashSet<InstanceId>, text: &mut String) {
     if value.get_type() == VariantType::STRING {
         let _ = writeln!(text, "{name} = \"{value}\"");
+    } else if value.get_type() == VariantType::PACKED_STRING_ARRAY {
+        value
+            .to::<PackedStringArray>()
+            .as_slice()
+            .iter()
+            .for_each(|item| write_strings(name, &item.to_variant(), seen, text));
     } else if let Ok(array) = value.try_to::<AnyArray>() {
         array.iter_shared().for_each(|item| write_strings(name, &item, seen, text));
     } else if let Ok(scene) = value.try_to::<Gd<PackedScene>>() {

@@ -49,7 +49,7 @@ impl FileSystem for Project {
             io::ErrorKind::NotFound if self.res.is_none() && inside(RES, path).is_some() => io::Error::new(
                 error.kind(),
                 "it is not in the exported game; import it as a Facett World, or write its whole path in a \
-                 FacettWorld or a script, and export again",
+                 FacettWorld, a FacettFeatures or a script, and export again",
             ),
             _ => error,
         })

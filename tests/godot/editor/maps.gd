@@ -71,6 +71,11 @@ static func write_all(folder: String) -> void:
 	for inner: String in ["tiles", "lidar", "../../beside"]:
 		DirAccess.make_dir_recursive_absolute(folder.path_join(inner))
 	write_tiff(folder.path_join("hill.tif"), 100.25)
+	var corners := [[0, 0], [9, 0], [9, 9], [0, 0]]
+	var house := {"type": "Polygon", "id": 7, "coordinates": [corners]}
+	write_text(folder.path_join("houses.geojson"), JSON.stringify(house))
+	var road := {"type": "LineString", "coordinates": corners}
+	write_text(folder.path_join("roads.json"), JSON.stringify(road))
 	write_png(folder.path_join("Côte 16.png"), 20001)
 	write_png(folder.path_join("scripted.png"), 30001)
 	write_png(folder.path_join("binary.png"), 40001)

@@ -165,6 +165,19 @@ func test_warnings_say_what_to_do_and_go_when_it_is_done() -> void:
 	await _expect_tip("warning", false)
 
 
+func test_features_are_previewed_and_warn_until_they_are_set_up() -> void:
+	var terrain := FacettTerrain.new()
+	terrain.world = FacettWorld.open(HILL)
+	terrain = await new_scene("res://features.tscn", terrain)
+	var features: FacettFeatures = add(FacettFeatures.new(), terrain)
+	await _expect_tip("Add a GeoJSON")
+	features.files = ["res://maps/houses.geojson"]
+	features.crs = "local"
+	await look_from(Vector3(0.0, 150.0, 60.0), -40.0)
+	await wait_until(func() -> bool: return features.get_stats().features == 1, "the house")
+	await _expect_tip("warning", false)
+
+
 func test_a_saved_scene_holds_nothing_generated() -> void:
 	var planet := await new_scene("res://saved.tscn", FacettPlanet.new())
 	await drop_file("res://maps/stack.facett", planet, "world")

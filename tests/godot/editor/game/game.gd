@@ -33,6 +33,9 @@ func _ready() -> void:
 		if not absf(height_m - place[3]) < 0.01:
 			print("FAILED: %s is at %f m" % [place, height_m])
 			has_passed = false
+	if $Tiff/Town.find_feature(7).is_empty() or $Tiff/Town.get_stats().roads != 1:
+		print("FAILED: the town is ", $Tiff/Town.get_stats())
+		has_passed = false
 	# Between pixels, and where the planet's own ground shows.
 	heights_m.append($Stack.height_at(20.60013, 10.50027))
 	heights_m.append($Stack.height_at(-40.0, 3.0))

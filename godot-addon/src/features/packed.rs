@@ -1,0 +1,91 @@
+//! A mesh in the rendering server's own layout. The workers pack it, so that the main thread only copies bytes.
+
+use super::points::{PointRule, regions};
+use facett::Shape;
+use facett::props::features::{Mesh, MeshKind, Vertex};
+use facett::props::scatter::Region;
+use facett::props::seat::Place;
+use facett::props::vectors::Vectors;
+use glam::{DVec3, Vec3};
+use godot::classes::RenderingServer;
+use godot::classes::rendering_server::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
+use godot::obj::{EngineBitfield, EngineEnum};
+use godot::prelude::*;
+
+/// Floats in a vertex's UV, UV2, CUSTOM0, CUSTOM1 and CUSTOM2. `features.gdshaderinc` reads them.
+const ATTRIBUTE_WORDS: usize = 10;
+
+pub enum Packed {
+    Triangles(Triangles),
+    /// One for each rule that has points here.
+    Points(Vec<Region>),
+}
+
+pub struct Triangles {
+    pub is_road: bool,
+    pub anchor: DVec3,
+    pub bounds_m: [Vec3; 2],
+    positions: Vec<[f32; 3]>,
+    attributes: Vec<[u32; ATTRIBUTE_WORDS]>,
+    indices: Vec<u16>,
+}
+
+fn attributes(shape: &Shape, vertex: &Vertex) -> [u32; ATTRIBUTE_WORDS] {
+    let [u, v, low_bits] = Place::of_lattice(shape, vertex.seat.into()).packed();
+    let floats = [vertex.uv[0], vertex.uv[1], vertex.size_m[0], vertex.size_m[1], u, v, low_bits, vertex.ground_m];
+    let count = vertex.lanes.max(vertex.storeys.min(255) as u8);
+    let [x, y, z] = vertex.normal.map(|part| (part * 127.5 + 128.0) as u8);
+    let bytes = [[vertex.surface, vertex.layer, vertex.seed, count], [x, y, z, vertex.class]];
+    std::array::from_fn(|word| {
+        floats.get(word).map_or_else(|| u32::from_ne_bytes(bytes[word - 8]), |float| float.to_bits())
+    })
+}
+
+impl Packed {
+    pub fn new(mut mesh: Mesh, shape: &Shape, vectors: &Vectors, rules: &[PointRule]) -> Self {
+        if mesh.kind == MeshKind::Points {
+            return Self::Points(regions(&mesh, vectors, rules));
+        }
+        // Godot's front faces are clockwise.
+        mesh.indices.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
+        Self::Triangles(Triangles {
+            is_road: mesh.kind == MeshKind::Roads,
+            anchor: mesh.anchor,
+            bounds_m: mesh.bounds_m,
+            positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
+            attributes: mesh.vertices.iter().map(|vertex| attributes(shape, vertex)).collect(),
+            indices: mesh.indices,
+        })
+    }
+}
+
+impl Triangles {
+    /// Returns the server's mesh, which the caller frees.
+    pub fn upload(&self) -> Rid {
+        let arrays = [ArrayFormat::VERTEX, ArrayFormat::TEX_UV, ArrayFormat::TEX_UV2, ArrayFormat::INDEX];
+        let custom = [
+            (ArrayFormat::CUSTOM0, ArrayFormat::CUSTOM0_SHIFT, ArrayCustomFormat::RGBA_FLOAT),
+            (ArrayFormat::CUSTOM1, ArrayFormat::CUSTOM1_SHIFT, ArrayCustomFormat::RGBA8_UNORM),
+            (ArrayFormat::CUSTOM2, ArrayFormat::CUSTOM2_SHIFT, ArrayCustomFormat::RGBA8_UNORM),
+        ];
+        let custom = custom.map(|(array, shift, format)| array.ord() | (format.ord() as u64) << shift.ord());
+        let flags = arrays.map(EngineBitfield::ord).into_iter().chain(custom);
+        let format = flags.fold(ArrayFormat::FLAG_FORMAT_VERSION_2.ord(), |all, flag| all | flag);
+        let bytes = |bytes: &[u8]| PackedByteArray::from(bytes);
+        let [min, max] = self.bounds_m.map(|corner| Vector3::from_array(corner.into()));
+        let surface = vdict! {
+            "primitive" => PrimitiveType::TRIANGLES.ord(),
+            "format" => format as i64,
+            "aabb" => Aabb::from_position_end(min, max),
+            "vertex_count" => self.positions.len() as i64,
+            "vertex_data" => &bytes(bytemuck::cast_slice(&self.positions)),
+            "attribute_data" => &bytes(bytemuck::cast_slice(&self.attributes)),
+            "index_count" => self.indices.len() as i64,
+            "index_data" => &bytes(bytemuck::cast_slice(&self.indices)),
+        };
+        let mut server = RenderingServer::singleton();
+        let mesh = server.mesh_create();
+        server.mesh_add_surface(mesh, &surface);
+        mesh
+    }
+}

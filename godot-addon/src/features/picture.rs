@@ -1,0 +1,168 @@
+//! Draws buildings and roads: an instance in the rendering server for each of the core's meshes.
+
+use super::materials::Materials;
+use super::packed::Triangles;
+use crate::convert::rounded;
+use facett::View;
+use facett::select::Frustum;
+use glam::{DAffine3, DVec3};
+use godot::classes::RenderingServer;
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::prelude::*;
+use std::collections::BTreeMap;
+
+/// The range that a mesh shows is hidden in its transform at this scale, since Compatibility has instance uniforms
+/// for only a few hundred meshes. `features.gdshaderinc` has the same number.
+const SHOWN_SCALE: f32 = 1e-6;
+const WHOLE: [f32; 2] = [0.0, 1.0];
+/// The most that the drawn ground is taken to stray from the true one, as a share of a mesh's size.
+const STRAYING: f64 = 0.1;
+/// No camera's far plane is taken to be nearer.
+const NEAR_M: f64 = 200.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Appearance {
+    /// None while the node is hidden.
+    pub layers: u32,
+    pub casts_shadows: bool,
+}
+
+struct Piece {
+    instance: Rid,
+    mesh: Rid,
+    is_road: bool,
+    anchor: DVec3,
+    /// Of its box, from the anchor along the body's axes.
+    centre: DVec3,
+    half_size: DVec3,
+    shown: [f32; 2],
+    is_forced: bool,
+}
+
+impl Piece {
+    fn is_drawn(&self) -> bool {
+        self.shown[1] > self.shown[0]
+    }
+
+    /// The shader turns the mesh by the ground's own matrix, so only the box needs turning here.
+    fn bound(&self, body_to_scene: &DAffine3) {
+        let half_size = body_to_scene.matrix3.abs() * self.half_size;
+        let bounds = Aabb::new(rounded(body_to_scene.matrix3 * self.centre - half_size), rounded(2.0 * half_size));
+        RenderingServer::singleton().instance_set_custom_aabb(self.instance, bounds);
+    }
+
+    fn place(&self, body_to_scene: &DAffine3) {
+        let [from, to] = self.shown.map(|end| end * SHOWN_SCALE);
+        let basis = Basis::from_cols(Vector3::new(1.0, from, to), Vector3::UP, Vector3::BACK);
+        let pose = Transform3D::new(basis, rounded(body_to_scene.transform_point3(self.anchor)));
+        RenderingServer::singleton().instance_set_transform(self.instance, pose);
+    }
+
+    fn dress(&self, appearance: Appearance) {
+        let casts = appearance.casts_shadows && !self.is_road;
+        let shadows = if casts { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
+        let mut server = RenderingServer::singleton();
+        server.instance_set_layer_mask(self.instance, appearance.layers);
+        server.instance_geometry_set_cast_shadows_setting(self.instance, shadows);
+        server.instance_set_visible(self.instance, self.is_drawn() && appearance.layers != 0);
+    }
+}
+
+impl Drop for Piece {
+    fn drop(&mut self) {
+        let mut server = RenderingServer::singleton();
+        server.free_rid(self.instance);
+        server.free_rid(self.mesh);
+    }
+}
+
+pub struct Picture {
+    // They go first, before their materials.
+    pieces: BTreeMap<u64, Piece>,
+    pub materials: Materials,
+    scenario: Rid,
+    body_to_scene: DAffine3,
+    appearance: Appearance,
+    /// What `reach_past_far_planes` last saw.
+    views: Vec<View>,
+}
+
+impl Picture {
+    pub fn new(scenario: Rid, materials: Materials, appearance: Appearance) -> Self {
+        let (pieces, body_to_scene, views) = Default::default();
+        Self { pieces, materials, scenario, body_to_scene, appearance, views }
+    }
+
+    pub fn follow(&mut self, body_to_scene: DAffine3, appearance: Appearance) {
+        let old = std::mem::replace(&mut self.body_to_scene, body_to_scene);
+        if old != body_to_scene {
+            for piece in self.pieces.values().filter(|piece| piece.is_drawn()) {
+                piece.place(&body_to_scene);
+                if old.matrix3 != body_to_scene.matrix3 {
+                    piece.bound(&body_to_scene);
+                }
+            }
+        }
+        if std::mem::replace(&mut self.appearance, appearance) != appearance {
+            self.pieces.values().for_each(|piece| piece.dress(appearance));
+        }
+    }
+
+    pub fn remove(&mut self, id: u64) {
+        self.pieces.remove(&id);
+    }
+
+    /// It is hidden until it is shown.
+    pub fn add(&mut self, id: u64, triangles: &Triangles) {
+        let (mesh, [min, max]) = (triangles.upload(), triangles.bounds_m.map(|corner| corner.as_dvec3()));
+        let piece = Piece {
+            instance: RenderingServer::singleton().instance_create2(mesh, self.scenario),
+            mesh,
+            is_road: triangles.is_road,
+            anchor: triangles.anchor,
+            centre: min.midpoint(max),
+            half_size: (max - min) / 2.0 + STRAYING * min.distance(max),
+            shown: [0.0; 2],
+            is_forced: false,
+        };
+        piece.dress(self.appearance);
+        self.pieces.insert(id, piece);
+    }
+
+    pub fn show(&mut self, id: u64, shown: [f32; 2]) {
+        let Some(piece) = self.pieces.get_mut(&id) else { return };
+        let (mut server, was_drawn) = (RenderingServer::singleton(), piece.is_drawn());
+        let was_whole = std::mem::replace(&mut piece.shown, shown) == WHOLE;
+        if piece.is_drawn() {
+            piece.place(&self.body_to_scene);
+            if !was_drawn || was_whole != (shown == WHOLE) {
+                server.instance_geometry_set_material_override(piece.instance, self.materials.rid(shown != WHOLE));
+            }
+            if !was_drawn {
+                piece.bound(&self.body_to_scene);
+                self.views.clear();
+            }
+        }
+        if was_drawn != piece.is_drawn() {
+            server.instance_set_visible(piece.instance, piece.is_drawn() && self.appearance.layers != 0);
+        }
+    }
+
+    /// The ground is drawn past a camera's far plane, where Godot would cull what stands on it.
+    pub fn reach_past_far_planes(&mut self, views: &[View]) {
+        if self.views == views {
+            return;
+        }
+        views.clone_into(&mut self.views);
+        let frustums: Vec<(DVec3, Frustum)> = views.iter().map(|view| (view.eye, Frustum::new(view))).collect();
+        for piece in self.pieces.values_mut().filter(|piece| piece.is_drawn()) {
+            let (centre, radius_m) = (piece.anchor + piece.centre, piece.half_size.length());
+            let is_forced = frustums
+                .iter()
+                .any(|(eye, frustum)| eye.distance(centre) > NEAR_M && frustum.may_show(centre, radius_m));
+            if std::mem::replace(&mut piece.is_forced, is_forced) != is_forced {
+                RenderingServer::singleton().instance_set_ignore_culling(piece.instance, is_forced);
+            }
+        }
+    }
+}

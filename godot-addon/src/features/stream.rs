@@ -1,0 +1,101 @@
+//! Runs the core's streamer for one index, and passes each frame on to what draws it.
+
+use super::materials::{Coat, Materials};
+use super::packed::Packed;
+use super::picture::{Appearance, Picture};
+use super::points::{PointRule, Points};
+use crate::draw::Stage;
+use crate::scatter::{self, Model};
+use facett::Result;
+use facett::props::features::{FeatureOptions, FeatureStats, FeatureStreamer, Index};
+use godot::classes::ShaderMaterial;
+use godot::prelude::*;
+use std::sync::Arc;
+
+/// Points cast shadows within this distance of a camera.
+const POINT_SHADOW_DISTANCE_M: f64 = 200.0;
+
+/// A node's properties, as they are in one step.
+pub struct Wishes<'a> {
+    pub index: &'a Arc<Index>,
+    pub options: FeatureOptions,
+    pub appearance: Appearance,
+    pub material: &'a Option<Gd<ShaderMaterial>>,
+    pub coats: [Coat; 3],
+    pub point_rules: &'a [(PointRule, Model)],
+}
+
+pub struct Stream {
+    streamer: FeatureStreamer<Packed>,
+    point_rules: Vec<(PointRule, Model)>,
+    /// `None` when nothing is drawn, as with no display.
+    drawing: Option<(Picture, Points)>,
+}
+
+impl Stream {
+    pub fn new(stage: &Stage, wishes: &Wishes) -> Result<Self> {
+        let (shape, vectors) = (*stage.world.shape(), wishes.index.vectors().clone());
+        let (rules, models): (Vec<_>, Vec<_>) = wishes.point_rules.iter().cloned().unzip();
+        let pack = move |mesh| Packed::new(mesh, &shape, &vectors, &rules);
+        let (world, index, pool) = (stage.world.clone(), wishes.index.clone(), stage.context.pool().clone());
+        let streamer = FeatureStreamer::with_meshes(world, index, pool, wishes.options, pack)?;
+        let drawing = stage.scene().map(|scene| {
+            let picture =
+                Picture::new(scene.get_scenario(), Materials::new(wishes.material.clone()), wishes.appearance);
+            (picture, Points::new(scene.clone(), models))
+        });
+        Ok(Self { streamer, point_rules: wishes.point_rules.to_vec(), drawing })
+    }
+
+    /// No copy of a mesh is kept, so a stream that does not fit starts afresh.
+    pub fn fits(&self, stage: &Stage, wishes: &Wishes) -> bool {
+        let is_drawn_alike = match (&self.drawing, stage.scene()) {
+            (Some((picture, points)), Some(scene)) => {
+                picture.materials.is_made_from(wishes.material) && points.fits(scene)
+            }
+            (drawing, scene) => drawing.is_none() && scene.is_none(),
+        };
+        is_drawn_alike && Arc::ptr_eq(self.streamer.index(), wishes.index) && self.point_rules == wishes.point_rules
+    }
+
+    pub fn step(&mut self, stage: &mut Stage, wishes: Wishes) -> Result<()> {
+        self.streamer.set_options(wishes.options)?;
+        self.streamer.set_world(stage.world)?;
+        let frame = self.streamer.update(stage.views, stage.dt_s)?;
+        let (arrived, mut result) = (std::mem::take(&mut frame.arrived), frame.error.clone().map_or(Ok(()), Err));
+        let Some((picture, points)) = &mut self.drawing else { return result };
+        picture.materials.dress(stage, wishes.coats);
+        picture.follow(stage.body_to_scene, wishes.appearance);
+        for &id in &frame.left {
+            picture.remove(id);
+            points.remove(id);
+        }
+        for (id, packed) in arrived {
+            match packed {
+                Packed::Triangles(triangles) => picture.add(id, &triangles),
+                Packed::Points(regions) => result = result.and(points.add(id, stage.world.shape(), regions)),
+            }
+        }
+        for draw in &frame.changed {
+            picture.show(draw.mesh, draw.shown);
+            points.show(draw.mesh, draw.shown);
+        }
+        picture.reach_past_far_planes(stage.views);
+        let Appearance { layers, casts_shadows } = wishes.appearance;
+        let shadow_distance_m = if casts_shadows { POINT_SHADOW_DISTANCE_M } else { 0.0 };
+        let drawn = points.draw(stage, scatter::Appearance { layers, shadow_distance_m });
+        result.and(drawn).and(picture.materials.failure.clone())
+    }
+
+    pub fn stats(&self) -> FeatureStats {
+        self.streamer.frame().stats
+    }
+
+    pub fn points_in_view(&self) -> usize {
+        self.drawing.as_ref().map_or(0, |(_, points)| points.in_view())
+    }
+
+    pub fn material(&self) -> Option<Gd<ShaderMaterial>> {
+        self.drawing.as_ref().map(|(picture, _)| picture.materials.resource())
+    }
+}
