@@ -52,7 +52,7 @@ const FLORAS: [[Colour; 3]; 4] = [
 ];
 /// What a dry world's rust is multiplied by: red, ochre, sand, grey and maroon.
 const DESERT_TINTS: [Colour; 5] =
-    [[1.05, 0.92, 0.85], [1.15, 1.45, 1.1], [1.35, 1.95, 2.3], [0.8, 1.35, 2.05], [0.8, 0.72, 0.95]];
+    [[1.05, 0.92, 0.85], [1.28, 1.4, 1.15], [1.35, 1.95, 2.3], [0.8, 1.35, 2.05], [0.8, 0.72, 0.95]];
 /// Of bare rock: grey, tan, slate and brown.
 const ROCK_TINTS: [Colour; 4] = [[1.0, 1.0, 1.0], [1.15, 1.0, 0.8], [0.84, 0.92, 1.04], [0.92, 0.76, 0.64]];
 /// An icy shell, and what stains it.

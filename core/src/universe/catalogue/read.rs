@@ -45,6 +45,7 @@ pub fn parse(bytes: &[u8], structure: &Structure) -> Result<Catalogue, Fault> {
         let notice = |first| format!("{what} ({} in all, the first on line {first})", lines.len());
         catalogue.notices.extend(lines.first().map(notice));
     }
+    catalogue.notices.extend(stars.is_empty().then(|| "it adds no star to the galaxy".into()));
     catalogue.stars = spread(stars)?;
     catalogue.coverage = Coverage::of(catalogue.stars.iter().map(|star| star.0));
     Ok(catalogue)
