@@ -7,6 +7,7 @@
 //! After Strugar, "Continuous Distance-Dependent Level of Detail for Rendering Heightmaps".
 
 mod bounds;
+mod frustum;
 mod optics;
 mod options;
 mod patches;
@@ -14,6 +15,7 @@ mod residency;
 mod view;
 mod walk;
 
+pub use frustum::Frustum;
 pub(crate) use optics::shown_within_sizes;
 pub use options::SelectOptions;
 pub use patches::{Patch, Selection, SelectionStats};

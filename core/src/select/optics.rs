@@ -1,6 +1,7 @@
 //! What one view demands of a tile, and whether it can see a patch.
 
 use super::bounds::{Bounds, Cone};
+use super::frustum::{Frustum, Plane};
 use super::{Lens, SelectOptions, View};
 use crate::geo::{Foot, Shape};
 use glam::DVec3;
@@ -36,25 +37,6 @@ impl Stretch {
     }
 }
 
-/// Positive outside.
-#[derive(Clone, Copy, Default)]
-struct Plane {
-    normal: DVec3,
-    offset: f64,
-}
-
-impl Plane {
-    fn through(point: DVec3, normal: DVec3) -> Self {
-        let normal = normal.normalize();
-        Self { normal, offset: normal.dot(point) }
-    }
-
-    #[inline]
-    fn outside_m(&self, point: DVec3) -> f64 {
-        self.normal.dot(point) - self.offset
-    }
-}
-
 #[derive(Clone, Copy)]
 enum Reach {
     /// One over the range, in tile sizes past the slack, all round and within the frustum.
@@ -67,7 +49,7 @@ enum Reach {
 pub struct Optics {
     pub eye: DVec3,
     forward: DVec3,
-    frustum: [Plane; 5],
+    frustum: Frustum,
     /// All ground that the body does not hide is on the near side of this.
     limb: Plane,
     reach: Reach,
@@ -102,18 +84,8 @@ pub(crate) fn shown_within_sizes(view: &View, shape: &Shape, options: &SelectOpt
 impl Optics {
     /// `heights_m` are those of the roots.
     pub fn new(view: &View, shape: &Shape, heights_m: [f64; 2], options: &SelectOptions) -> Self {
-        let [right, up, forward] = view.axes();
+        let [_, _, forward] = view.axes();
         let is_perspective = matches!(view.lens, Lens::Perspective { .. });
-        let half = [view.half_height() * view.viewport_px[0] / view.viewport_px[1], view.half_height()];
-        let side = |axis: usize, sign: f64| {
-            let (outward, extent) = ([right, up][axis] * sign, half[axis] * (1.0 + sign * view.lens_shift[axis]));
-            if is_perspective {
-                Plane::through(view.eye, outward - forward * extent)
-            } else {
-                Plane::through(view.eye + outward * extent, outward)
-            }
-        };
-
         let (focal_px, sharp_px, patch_px) = (view.focal_px(), sharp_px(view, shape), patch_px(options));
         let per_range = |focal_px: f64| 1.0 / range(focal_px, options);
         let wide_px = focal_px.min(view.viewport_px[1] / (2.0 * WIDE_HALF_HEIGHT));
@@ -121,7 +93,7 @@ impl Optics {
         Self {
             eye: view.eye,
             forward,
-            frustum: [side(0, 1.0), side(0, -1.0), side(1, 1.0), side(1, -1.0), Plane::through(view.eye, -forward)],
+            frustum: Frustum::new(view),
             limb: limb(shape, heights_m, view.eye, (!is_perspective).then_some(forward)),
             reach: if is_perspective {
                 Reach::Perspective { all_round: per_range(wide_px), in_view: per_range(sharp_px) }
@@ -166,12 +138,12 @@ impl Optics {
     pub fn outside(&self, centre: &Foot, heights_m: [f64; 2], per_size: f64) -> f64 {
         let [low, high] = heights_m.map(|height_m| centre.raised(height_m));
         let nearer_m = |plane: &Plane| plane.outside_m(low).min(plane.outside_m(high));
-        self.frustum.iter().map(nearer_m).fold(nearer_m(&self.limb), f64::max) * per_size - SLACK
+        self.frustum.planes.iter().map(nearer_m).fold(nearer_m(&self.limb), f64::max) * per_size - SLACK
     }
 
     #[inline]
     pub fn frames(&self, bounds: &Bounds) -> bool {
-        self.frustum.iter().all(|plane| plane.outside_m(bounds.centre) <= bounds.radius_m)
+        self.frustum.may_show(bounds.centre, bounds.radius_m)
     }
 
     /// The horizon behind a ball of radius `ball`, in the body squeezed into the unit sphere.

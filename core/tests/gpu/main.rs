@@ -3,6 +3,7 @@
 
 mod faults;
 mod parity;
+mod seats;
 mod vertices;
 
 use facett::produce::gpu::wgpu;

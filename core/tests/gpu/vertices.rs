@@ -7,10 +7,11 @@ use facett::{Context, Descent, StreamOptions};
 const SOURCE: &str =
     concat!("#version 450\n", include_str!("../../../shaders/facett_vertex.glsl"), include_str!("vertices.comp"));
 
-fn run(inputs: [&[u8]; 3], count: usize) -> Vec<Vec4> {
+/// Runs a compute shader that reads three buffers, and writes a vector for each invocation.
+pub fn run(source: &str, inputs: [&[u8]; 3], count: usize) -> Vec<Vec4> {
     let (device, queue) = device(wgpu::Limits::downlevel_defaults());
     let source =
-        wgpu::ShaderSource::Glsl { shader: SOURCE.into(), stage: wgpu::naga::ShaderStage::Compute, defines: &[] };
+        wgpu::ShaderSource::Glsl { shader: source.into(), stage: wgpu::naga::ShaderStage::Compute, defines: &[] };
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
@@ -106,7 +107,7 @@ fn the_shipped_vertex_function_gives_the_cpus_vertices_to_f32_rounding() {
             }
         }
         cases.truncate(cases.len() / 64 * 64);
-        let positions = run([&anchor_bytes(&anchor), bytemuck::cast_slice(&cases), &heights], cases.len());
+        let positions = run(SOURCE, [&anchor_bytes(&anchor), bytemuck::cast_slice(&cases), &heights], cases.len());
 
         let morphing = positions.iter().filter(|position| position.w > 0.0 && position.w < 1.0).count();
         assert!(morphing > 1000, "only {morphing} vertices of {keys} are morphing");

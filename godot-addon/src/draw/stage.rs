@@ -52,9 +52,15 @@ pub trait Prop: GodotClass<Base: Inherits<Node>> + Bounds<Declarer = DeclUser> +
 
 type Call = dyn Fn(Option<&mut Stage>);
 
+struct Entry {
+    ground: InstanceId,
+    prop: InstanceId,
+    call: Rc<Call>,
+}
+
 thread_local! {
-    /// By ground, in the order of entering the tree.
-    static ATTACHED: RefCell<Vec<(InstanceId, Rc<Call>)>> = const { RefCell::new(Vec::new()) };
+    /// In the order of entering the tree.
+    static ATTACHED: RefCell<Vec<Entry>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A prop takes its ground's steps while it holds one of these: from entering the tree until leaving it.
@@ -76,7 +82,7 @@ impl Attachment {
             (Ok(mut prop), None) => prop.bind_mut().clear(),
             (Err(_), _) => {}
         });
-        ATTACHED.with_borrow_mut(|attached| attached.push((ground, call.clone())));
+        ATTACHED.with_borrow_mut(|attached| attached.push(Entry { ground, prop: id, call: call.clone() }));
         Some(Self { ground, call })
     }
 
@@ -89,13 +95,22 @@ impl Attachment {
 impl Drop for Attachment {
     fn drop(&mut self) {
         // The list is gone already if the thread is ending.
-        let _ = ATTACHED.try_with(|attached| attached.borrow_mut().retain(|(_, call)| !Rc::ptr_eq(call, &self.call)));
+        let _ =
+            ATTACHED.try_with(|attached| attached.borrow_mut().retain(|entry| !Rc::ptr_eq(&entry.call, &self.call)));
     }
 }
 
 fn props_of(ground: InstanceId) -> Vec<Rc<Call>> {
+    ATTACHED.with_borrow(|attached| {
+        attached.iter().filter(|entry| entry.ground == ground).map(|entry| entry.call.clone()).collect()
+    })
+}
+
+/// The props of one class that a ground has.
+pub fn props_under<T: Prop>(ground: InstanceId) -> Vec<Gd<T>> {
+    let of_class = |entry: &Entry| Gd::try_from_instance_id(entry.prop).ok();
     ATTACHED
-        .with_borrow(|attached| attached.iter().filter(|(id, _)| *id == ground).map(|(_, call)| call.clone()).collect())
+        .with_borrow(|attached| attached.iter().filter(|entry| entry.ground == ground).filter_map(of_class).collect())
 }
 
 pub fn step_props(ground: InstanceId, stage: &mut Stage) {

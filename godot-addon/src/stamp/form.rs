@@ -79,7 +79,9 @@ impl FacettStamp {
     fn brush(&mut self, brush_files: &mut BrushFiles) -> Result<Brush> {
         match (&self.brush_image, &self.image_brush) {
             (Some(image), Some((read, brush))) if *read == image.instance_id() => Ok(brush.clone()),
-            (Some(image), _) => Ok(self.image_brush.insert((image.instance_id(), brush_of_image("brush_image", image)?)).1.clone()),
+            (Some(image), _) => {
+                Ok(self.image_brush.insert((image.instance_id(), brush_of_image("brush_image", image)?)).1.clone())
+            }
             (None, _) if self.brush_file.is_empty() => {
                 Err(Error::invalid("brush_file", "empty", "a heightmap's file, unless brush_image is set"))
             }

@@ -1,0 +1,102 @@
+//! A node's rules on its ground's world, kept up to date with both.
+
+use super::kind::Kind;
+use super::rule::{FacettScatterRule, Recipe};
+use facett::props::scatter::{KeepOff, Rule, Scatter};
+use facett::{Result, World};
+use godot::prelude::*;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// All that decides what stands where, and what it looks like.
+#[derive(Clone)]
+pub struct Planting {
+    pub scatter: Scatter,
+    /// By rule.
+    pub kinds: Rc<[Kind]>,
+    /// Another planting of the same node has another.
+    pub revision: u64,
+}
+
+/// What a node has and sees now.
+pub struct Wishes<'a> {
+    pub world: &'a World,
+    pub has_rocks: bool,
+    pub rules: &'a Array<Option<Gd<FacettScatterRule>>>,
+    pub keep_offs: Vec<Arc<dyn KeepOff>>,
+}
+
+#[derive(Default)]
+pub struct Planter {
+    /// `None` when it must be made again, whatever seems to have changed.
+    made: Option<(World, Result<Planting>)>,
+    has_rocks: bool,
+    /// As in the node's array, gaps included.
+    recipes: Vec<Option<Recipe>>,
+    keep_offs: Vec<Arc<dyn KeepOff>>,
+    revision: u64,
+    /// The rule that `glance` reads next.
+    turn: usize,
+}
+
+fn recipe(rules: &Array<Option<Gd<FacettScatterRule>>>, index: usize) -> Option<Recipe> {
+    rules.get(index).flatten().map(|rule| rule.bind().recipe(index))
+}
+
+impl Planter {
+    pub fn forget(&mut self) {
+        self.made = None;
+    }
+
+    /// For a frame, which has time to read only one of the rules.
+    pub fn glance(&mut self, wishes: Wishes) -> Result<&Planting> {
+        self.turn = (self.turn + 1) % self.recipes.len().max(1);
+        self.follow(wishes, self.turn..(self.turn + 1).min(self.recipes.len()))
+    }
+
+    pub fn look(&mut self, wishes: Wishes) -> Result<&Planting> {
+        self.follow(wishes, 0..self.recipes.len())
+    }
+
+    fn follow(&mut self, wishes: Wishes, mut read: std::ops::Range<usize>) -> Result<&Planting> {
+        let Wishes { world, has_rocks, rules, keep_offs } = wishes;
+        let is_unchanged = |index: usize| match (&self.recipes[index], &recipe(rules, index)) {
+            (Some(old), Some(new)) => old.is_like(new),
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        let has_same_rules = self.has_rocks == has_rocks && self.recipes.len() == rules.len() && read.all(is_unchanged);
+        let is_same = |(old, new)| Arc::ptr_eq(old, new);
+        let has_same_keep_offs =
+            self.keep_offs.len() == keep_offs.len() && self.keep_offs.iter().zip(&keep_offs).all(is_same);
+        let made = match self.made.take().filter(|(old, _)| has_same_rules && old.has_same_ground(world)) {
+            Some(made) if made.0.is(world) && has_same_keep_offs => made,
+            kept => {
+                (self.has_rocks, self.keep_offs, self.revision) = (has_rocks, keep_offs, self.revision + 1);
+                let parts = match kept {
+                    Some((_, old)) => old.and_then(|old| Ok((old.scatter.with_world(world)?, old.kinds))),
+                    None => self.read_rules(world, rules),
+                };
+                let planting = |(scatter, kinds): (Scatter, _)| Planting {
+                    scatter: scatter.keeping_off(self.keep_offs.clone()),
+                    kinds,
+                    revision: self.revision,
+                };
+                (world.clone(), parts.map(planting))
+            }
+        };
+        self.made.insert(made).1.as_ref().map_err(Clone::clone)
+    }
+
+    fn read_rules(
+        &mut self,
+        world: &World,
+        rules: &Array<Option<Gd<FacettScatterRule>>>,
+    ) -> Result<(Scatter, Rc<[Kind]>)> {
+        self.recipes = (0..rules.len()).map(|index| recipe(rules, index)).collect();
+        let rocks = if self.has_rocks { Rule::rocks(world) } else { Vec::new() };
+        let own = self.recipes.iter().flatten().map(|recipe| recipe.cooked(world.shape()));
+        let (rules, kinds): (Vec<Rule>, Vec<Kind>) =
+            rocks.into_iter().map(|rule| Ok((rule, Kind::rocks()))).chain(own).collect::<Result<_>>()?;
+        Ok((Scatter::new(world, rules)?, kinds.into()))
+    }
+}
