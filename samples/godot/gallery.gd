@@ -6,6 +6,7 @@ const ALTITUDES_M := {"orbit": INF, "10km": 1e4, "300m": 300.0, "2m": 2.0}
 const SIZE := Vector2i(960, 540)
 
 var _planet: FacettPlanet
+var _scatter: FacettScatter
 var _camera: Camera3D
 var _sun: DirectionalLight3D
 var _folder := ""
@@ -24,6 +25,7 @@ func _initialize() -> void:
 	demo.get_node("Hud").free()
 	root.add_child(demo)
 	_planet = demo.get_node("Planet")
+	_scatter = demo.get_node_or_null("Planet/Forest")
 	_camera = demo.get_node("Camera")
 	_sun = demo.get_node("Sun")
 	# The same detail as in a window of 900 lines.
@@ -53,6 +55,10 @@ func _render_all() -> void:
 	await _render("blue-marble", Vector2(22.0, 24.0), INF, NAN, Vector2(-50, 42))
 	await _render("blue-marble-nile", Vector2(32.5, 24.0), 1.1e6, 47.0, Vector2(-75, 40))
 	await _render_st_helens()
+
+
+func _is_settled() -> bool:
+	return _planet.is_settled() and (_scatter == null or _scatter.is_settled())
 
 
 ## The crater's breach from the north.
@@ -132,9 +138,12 @@ func _render(
 	_sun.rotate_object_local(Vector3.UP, deg_to_rad(sun_deg.x))
 	_sun.rotate_object_local(Vector3.RIGHT, -deg_to_rad(sun_deg.y + 16.0 * altitude_m / orbit_m))
 
-	while not _planet.is_settled() and _planet.get_stats().error.is_empty():
+	# Godot draws a frame whenever a buffer has grown, even with its render loop off.
+	RenderingServer.viewport_set_active(root.get_viewport_rid(), false)
+	while not _is_settled() and _planet.get_stats().error.is_empty():
 		await process_frame
 	await process_frame
+	RenderingServer.viewport_set_active(root.get_viewport_rid(), true)
 	RenderingServer.force_draw()
 	var path := _folder.path_join(title + ".jpg")
 	root.get_texture().get_image().save_jpg(path, 0.7)
