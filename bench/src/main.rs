@@ -13,6 +13,7 @@ mod large;
 mod queries;
 mod row;
 mod scatter;
+mod space;
 mod streaming;
 mod universe;
 
@@ -30,7 +31,7 @@ struct Arguments {
     #[arg(long)]
     seed: Option<u64>,
     /// Run only the groups whose name contains this: kernel, streaming, drainage, queries, edits, scatter,
-    /// features, universe, c_api, godot, geotiff, large, gpu or archive
+    /// features, universe, space, c_api, godot, godot_scatter, godot_features, geotiff, large, gpu or archive
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
     /// The command that runs the Godot benchmark
@@ -57,8 +58,11 @@ fn main() -> Result<()> {
         ("scatter", &mut || scatter::rows(t_s, &sites)),
         ("features", &mut || features::rows(t_s, &sites)),
         ("universe", &mut || universe::rows(t_s, seed)),
+        ("space", &mut || space::rows(t_s, &arguments.godot)),
         ("c_api", &mut || c_api::rows(t_s, &sites)),
         ("godot", &mut || godot::rows(t_s, &arguments.godot, sites[0])),
+        ("godot_scatter", &mut || godot::scatter_rows(t_s, &arguments.godot, sites[0])),
+        ("godot_features", &mut || godot::feature_rows(t_s, &arguments.godot, sites[0])),
         ("geotiff", &mut geotiff::rows),
         ("large", &mut || large::rows(t_s, &sites)),
         ("gpu", &mut || gpu::rows(&earth, sites[0])),

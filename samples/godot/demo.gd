@@ -91,6 +91,8 @@ func _obey(key: Key) -> void:
 			_planet.debug_view = (_planet.debug_view + 1) % 4
 		KEY_H:
 			_planet.atmosphere_enabled = not _planet.atmosphere_enabled
+		KEY_G:
+			get_tree().change_scene_to_file("res://voyage.tscn")
 		KEY_ESCAPE:
 			get_tree().quit()
 

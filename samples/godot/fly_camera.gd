@@ -8,6 +8,7 @@ const Keys := preload("res://keys.gd")
 const HELP := "WASD, Q, E: fly   Shift: fast   Space: descend"
 const RADIANS_PER_PIXEL := 0.0025
 const LEAST_HEIGHT_M := 1.0
+const OPEN_SPACE_M := 1e8
 
 @export var planet: FacettPlanet
 
@@ -17,10 +18,12 @@ func _process(delta: float) -> void:
 	if push == Vector3.ZERO or not current:
 		return
 	steered.emit()
-	var height_m: float = planet.locate(global_position).above_ground_m
-	var speed := clampf(height_m, 4.0, 1e8) * (6.0 if Keys.is_down(KEY_SHIFT) else 1.0)
+	var speed := (
+		clampf(_place().above_ground_m, 4.0, OPEN_SPACE_M)
+		* (6.0 if Keys.is_down(KEY_SHIFT) else 1.0)
+	)
 	global_position += global_basis * push.normalized() * speed * delta
-	var place := planet.locate(global_position)
+	var place := _place()
 	global_position += place.up * maxf(LEAST_HEIGHT_M - place.above_ground_m, 0.0)
 
 
@@ -29,6 +32,12 @@ func _unhandled_input(event: InputEvent) -> void:
 	if not current or motion == null or motion.button_mask == 0:
 		return
 	steered.emit()
-	global_rotate(planet.locate(global_position).up, -motion.relative.x * RADIANS_PER_PIXEL)
+	global_rotate(_place().up, -motion.relative.x * RADIANS_PER_PIXEL)
 	rotate_object_local(Vector3.RIGHT, -motion.relative.y * RADIANS_PER_PIXEL)
 	orthonormalize()
+
+
+## A FacettSystem's ground has no world at a gas giant or between planets.
+func _place() -> Dictionary:
+	var place := planet.locate(global_position)
+	return place if place else {"above_ground_m": OPEN_SPACE_M, "up": global_basis.y}

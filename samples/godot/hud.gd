@@ -6,7 +6,8 @@ const COUNTERS := """%s   %.3f°, %.3f°   %s above the ground
 %d tiles (%d MB)   %d wanted   %d colliders   %s   %d fps"""
 const KEYS := """1: fly   2: walk   3: drive   4: sail   C: throw a crate   Tab: next world
 %s   Drag: look
-Arrows: sun   N: day and night   H: atmosphere   V: debug view"""
+Arrows: sun   N: day and night   H: atmosphere   V: debug view
+G: the galaxy, from a moon to another star"""
 
 @export var planet: FacettPlanet
 

@@ -197,7 +197,7 @@ impl Easel {
         pass.set("facett_body_to_scene", rounded_basis(figure.body_to_scene.matrix3));
         pass.set("origin_m", rounded(figure.body_to_scene.inverse().translation));
         pass.set("reach_m", figure.reach * shape.root_size_m(0.0));
-        pass.set("magnitude", figure.magnitude);
+        pass.set("body_magnitude", figure.magnitude);
         pass.set("facett_air_sun", rounded(figure.to_sun));
         pass.set("facett_air_sun_colour", rounded(figure.sunlight.as_dvec3()));
     }

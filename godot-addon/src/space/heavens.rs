@@ -4,7 +4,9 @@ use super::far_bodies::{FarBodies, Figure, bands_of};
 use super::presence::Presence;
 use crate::convert::{rounded, rounded_basis};
 use crate::draw::{Layer, SkyPass, air_place_uniforms, air_uniforms, built_in_shader};
-use facett::universe::paint::{HAND_OVER_PX, Stage, baked_reach, daylight, reflected_magnitude, relief_px, star_magnitude};
+use facett::universe::paint::{
+    HAND_OVER_PX, Stage, baked_reach, daylight, reflected_magnitude, relief_px, star_magnitude,
+};
 use facett::universe::{Address, Position};
 use facett::world::Air;
 use facett::{SelectOptions, View};
@@ -113,10 +115,10 @@ impl Heavens {
             place.into_iter().for_each(|(name, value)| pass.set(name, value));
         }
         pass.set("facett_air_sun", rounded(sunshine.towards));
-        pass.set("radius", (system.star.radius_m() / sunshine.distance_m).min(1.0).asin());
-        pass.set("magnitude", sunshine.magnitude);
+        pass.set("sun_radius", (system.star.radius_m() / sunshine.distance_m).min(1.0).asin());
+        pass.set("sun_magnitude", sunshine.magnitude);
         pass.set("unshadowed", sunshine.unshadowed);
-        pass.set("colour", rounded(sunshine.colour.as_dvec3()));
+        pass.set("sun_colour", rounded(sunshine.colour.as_dvec3()));
         pass.show(true, *layers);
     }
 }

@@ -98,7 +98,10 @@ impl Starfield {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.query.is_none() && self.asked.is_some() && self.glow.progress() == 1.0
+        self.style.is_some_and(|style| {
+            let has_band = style.galaxy_brightness == 0.0 || self.glow.progress() == 1.0;
+            !style.is_visible || self.query.is_none() && self.asked.is_some() && has_band
+        })
     }
 
     /// Forgets all that has been worked out. The picture stays until its replacement comes.
@@ -117,6 +120,9 @@ impl Starfield {
             self.band.set("brightness", style.galaxy_brightness);
             [&self.stars, &self.band].iter().for_each(|pass| pass.show(style.is_visible, style.layers));
         }
+        if !style.is_visible {
+            return Ok(());
+        }
         let listing = self.query.as_ref().and_then(Errand::outcome);
         if let Some(listing) = listing.inspect(|_| self.query = None).transpose()? {
             self.table.upload(&listing.texels);
@@ -124,7 +130,9 @@ impl Starfield {
             self.stars.set_count(self.count);
             self.stars.set("limiting_magnitude", self.complete_to_magnitude);
             self.listed_from = Some(listing.eye);
-        } else if let Some((index, texels)) = self.glow.update(pool, &outlook.galaxy, outlook.eye) {
+        } else if style.galaxy_brightness > 0.0
+            && let Some((index, texels)) = self.glow.update(pool, &outlook.galaxy, outlook.eye)
+        {
             self.faces.update_layer(&face(texels), index.into());
         }
         let (seed, limit) = (outlook.galaxy.seed(), style.limiting_magnitude);

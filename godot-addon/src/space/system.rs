@@ -304,7 +304,8 @@ impl FacettSystem {
             return Err(Error::invalid("time_scale", self.time_scale, "finite"));
         }
         self.time_s += dt_s * self.time_scale;
-        let moved = self.fly(dt_s).and(self.keep_nearest(self.flight.is_none()));
+        let moved = if self.flight.is_some() { self.fly(dt_s) } else { self.keep_nearest_star() };
+        let moved = moved.and(self.keep_nearest(self.flight.is_none()));
         if let Some((scene, viewport)) =
             self.presence.as_ref().map(|here| here.scene.clone()).zip(self.base().get_viewport())
         {

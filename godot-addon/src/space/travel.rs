@@ -1,7 +1,7 @@
 //! How a system moves its player: at once, along a flight, or only into another body's frame.
 
 use super::flight::{Goal, Step};
-use super::presence::Presence;
+use super::presence::{Presence, find};
 use super::system::FacettSystem;
 use super::{open_galaxy, text};
 use crate::convert::{exact, rigid, rounded};
@@ -82,7 +82,8 @@ impl FacettSystem {
         if is_elsewhere {
             self.announce_body(DVec3::ZERO);
         }
-        entered
+        // The light and the sky answer for the new place at once.
+        entered.and(self.show(true))
     }
 
     fn announce_body(&mut self, velocity_change: DVec3) {
@@ -132,6 +133,31 @@ impl FacettSystem {
         if has_arrived {
             self.emit_later("arrived", &[text(address).to_variant()]);
         }
+        entered
+    }
+
+    /// Follows a player who flies between stars with no autopilot. No node moves.
+    pub(super) fn keep_nearest_star(&mut self) -> Result<()> {
+        let (position, player) = (self.player_position(), self.traveller());
+        let presence = self.here()?;
+        let (space_to_scene, time_s) = (presence.scene.space_to_scene(), presence.orrery.time_s());
+        let in_space = space_to_scene.inverse().transform_point3(position);
+        if presence.frame.is_some() || presence.beyond_m == DVec3::ZERO && in_space.length() < FURTHEST_M {
+            return Ok(());
+        }
+        let (eye, old) = (presence.position(position), presence.address());
+        let star = presence.interest.nearest(old, time_s, eye)?.star();
+        let orrery = if star == old { presence.orrery.clone() } else { Orrery::new(find(star)?.0, time_s) };
+        let offset_m = orrery.point(None, eye);
+        let within = offset_m.clamp_length_max(FURTHEST_M);
+        let space_to_scene = space_to_scene * DAffine3::from_translation(in_space - within);
+        presence.beyond_m = offset_m - within;
+        if star == old {
+            presence.scene.set_space(space_to_scene);
+            return Ok(());
+        }
+        let entered = presence.enter(orrery, None, space_to_scene, player.as_ref());
+        self.announce_body(DVec3::ZERO);
         entered
     }
 

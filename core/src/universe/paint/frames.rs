@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// Another body takes over once it is this much nearer, so that hovering between two changes nothing.
 const NEARER: f64 = 0.9;
+/// Further from every body than this many of its radii, a frame that turned would whirl the player round the system.
+const REACH_RADII: f64 = 300.0;
 
 /// A system at one time. A *frame* is the index of a body, or `None` for the star, whose axes are the galaxy's.
 #[derive(Clone)]
@@ -67,14 +69,16 @@ impl Orrery {
         state.orientation.inverse() * position.metres_from(state.position)
     }
 
-    /// The frame for a player who has been in `present`: that of the nearest surface.
+    /// The frame for a player who has been in `present`: that of the nearest surface, or the star's when no
+    /// body is within 300 of its radii.
     pub fn nearest(&self, present: Option<usize>, position: Position) -> Option<usize> {
         let gap_m = |frame: Option<usize>| {
             let distance_m = position.metres_from(self.state(frame).position).length();
-            (distance_m - self.radii_m(frame).max_element()).max(0.0) * if frame == present { NEARER } else { 1.0 }
+            let radius_m = self.radii_m(frame).max_element();
+            let gap_m = (distance_m - radius_m).max(0.0) * if frame == present { NEARER } else { 1.0 };
+            (frame.is_none() || gap_m < REACH_RADII * radius_m).then_some((frame, gap_m))
         };
-        let gaps =
-            [present, None].into_iter().chain((0..self.states.len()).map(Some)).map(|frame| (frame, gap_m(frame)));
+        let gaps = [present, None].into_iter().chain((0..self.states.len()).map(Some)).filter_map(gap_m);
         gaps.min_by(|a, b| a.1.total_cmp(&b.1)).and_then(|(frame, _)| frame)
     }
 

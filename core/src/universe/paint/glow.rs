@@ -18,6 +18,8 @@ const SHELLS_LY: [f64; 7] = [120.0, 700.0, 1800.0, 4500.0, 11_000.0, 32_000.0, 1
 const SHELLS: usize = SHELLS_LY.len() - 1;
 const STEPS_PER_SHELL: usize = 8;
 const FRAYED_SHELLS: usize = 4;
+/// A shell with less dust than this looks the same without its wisps.
+const CLEAR_DEPTH: f32 = 0.01;
 const OCTAVES: usize = 5;
 /// The largest wisps, as a share of their shell's distance.
 const WISP_SHARES: [f64; FRAYED_SHELLS] = [0.3, 0.16, 0.1, 0.06];
@@ -88,6 +90,9 @@ fn march(structure: &Structure, eye_ly: DVec3, direction: DVec3) -> Ray {
 /// The wisps are fixed in the galaxy, so that they pass by on a long journey.
 fn fray(ray: &mut Ray, eye_ly: DVec3, direction: DVec3) {
     for (shell, share) in WISP_SHARES.into_iter().enumerate() {
+        if ray[shell].z < CLEAR_DEPTH {
+            continue;
+        }
         let distance_ly = (SHELLS_LY[shell] * SHELLS_LY[shell + 1]).sqrt();
         let mut place = (eye_ly + direction * distance_ly) / (share * distance_ly) * DVec3::new(1.0, 1.0, 1.5);
         let (mut sum, mut weight) = (0.0, 1.0);

@@ -10,9 +10,9 @@ use libm::{asin, atan2, cos, sin};
 
 const PLACES: usize = 6000;
 /// Places that get a closer look, and the spots that are tried round each.
-const SHORTLIST: usize = 16;
-const SPOTS: usize = 24;
-const SPOT_SPACING_M: f64 = 3000.0;
+const SHORTLIST: usize = 40;
+const SPOTS: usize = 32;
+const SPOT_SPACING_M: f64 = 6000.0;
 /// How far ahead of a spot the ground is looked at.
 const VISTA_M: [f64; 8] = [0.0, 25.0, 100.0, 400.0, 1500.0, 3000.0, 6000.0, 12_000.0];
 /// Elevations, in radians. A low sun shows relief, and a low body shares the picture with the ground.
@@ -82,7 +82,11 @@ impl Landing {
             let cover = f64::from(0.9 * surface.cover.vegetation.min(0.6) - 0.5 * surface.cover.ice);
             cover - 3.0 * (off(sun, BEST_SUN) + sight_off) - if surface.water_depth_m() > 0.0 { 10.0 } else { 0.0 }
         };
-        let mut ranked: Vec<_> = spread(world)?.iter().map(|(foot, surface)| (outlook(foot, surface), *foot)).collect();
+        // Ground that tilts even at this scale is a range or a coast.
+        let promise = |(foot, surface): &(Foot, Surface)| {
+            (outlook(foot, surface) + 25.0 * surface.normal.as_dvec3().cross(foot.up).length().min(0.025), *foot)
+        };
+        let mut ranked: Vec<_> = spread(world)?.iter().map(promise).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         // Distances shrink with the body, so that they stay this side of its horizon.
@@ -115,5 +119,5 @@ fn vista(foot: &Foot, ahead: &[Surface], scale: f64) -> f64 {
     let slope = ahead[0].normal.as_dvec3().cross(foot.up).length();
     let has_water = ahead[2..6].iter().any(|surface| surface.water_depth_m() > 0.0);
     let (near, far) = (steepest(1..4), steepest(5..8));
-    -4.0 * (slope - 0.15).max(0.0) - 5.0 * near.max(-0.1) - 6.0 * (far - 0.08).abs() + if has_water { 0.4 } else { 0.0 }
+    -4.0 * (slope - 0.15).max(0.0) - 5.0 * near.max(-0.1) - 6.0 * (far - 0.11).abs() + if has_water { 0.7 } else { 0.0 }
 }

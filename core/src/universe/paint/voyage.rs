@@ -165,8 +165,9 @@ impl Leg {
         // The horizon stays in the picture until the whole disc fits.
         let dip = acos(self.floor_m / (self.floor_m + height_m));
         let pitch = (dip + 0.22 * smooth(3.0, 8.0, log(height_m)) + 0.25 * smooth(0.35, 1.1, dip)).min(FRAC_PI_2);
-        let cruising = self.level * DQuat::from_rotation_x(-pitch);
-        let rotation = swing * self.berth.rotation.slerp(cruising, smooth(0.0, 5.0 / folds.max(5.0), climbed));
+        let cruising = smooth(0.0, 5.0 / folds.max(5.0), climbed);
+        let rotation =
+            swing * self.berth.rotation.slerp(self.level, cruising) * DQuat::from_rotation_x(-pitch * cruising);
         (swing * berth_up * (self.floor_m + height_m), rotation, between(1.5, 40.0))
     }
 }

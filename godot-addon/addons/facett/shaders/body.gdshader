@@ -33,7 +33,7 @@ uniform float reach_m;
 uniform vec3 mean_albedo;
 uniform bool is_banded = false;
 uniform vec3 bands[BAND_COUNT];
-uniform float magnitude;
+uniform float body_magnitude;
 // Towards the scene's light that stands for the sun.
 uniform vec3 scene_sun;
 
@@ -49,7 +49,7 @@ void vertex() {
 	vec3 eye_m = origin_m + CAMERA_POSITION_WORLD * facett_body_to_scene;
 	float focal_px = 0.5 * abs(PROJECTION_MATRIX[1][1]) * VIEWPORT_SIZE.y;
 	float sine = apparent_radius(eye_m);
-	float margin_px = sine * focal_px < POINT_PX.y ? heavens_glow_px(heavens_peak(magnitude)) : 2.0;
+	float margin_px = sine * focal_px < POINT_PX.y ? heavens_glow_px(heavens_peak(body_magnitude)) : 2.0;
 	sine = sine * (facett_air_is_on ? 1.0 + AIR_TOP / facett_air_radius : 1.0) + margin_px / focal_px;
 
 	// The triangle shrinks to the part of the screen that a square round the body covers.
@@ -102,16 +102,16 @@ vec4 eddies(vec3 place) {
 
 // Winds draw eddies out along the latitudes, and the eddies fray the bands' edges.
 vec3 clouds(vec3 point, float radius_px) {
-	vec3 place = point * vec3(0.05, 0.05, 0.2) + mean_albedo * 97.0;
+	vec3 place = point * vec3(0.11, 0.11, 0.3) + mean_albedo * 97.0;
 	vec3 swirl = vec3(0.0);
 	float weight = 1.0;
 	for (int octave = 0; octave < 6; octave++) {
-		swirl += eddies(place + 0.03 * swirl).xyz * weight * smoothstep(1.0, 3.0, radius_px * 0.2 / pow(2.3, float(octave)));
-		place *= vec3(2.5, 2.5, 2.1);
-		weight *= 0.62;
+		swirl += eddies(place + 0.06 * swirl).xyz * weight * smoothstep(0.5, 1.5, radius_px * 0.1 / pow(2.1, float(octave)));
+		place *= vec3(2.3, 2.3, 2.1);
+		weight *= 0.72;
 	}
 	float index = clamp(0.5 + 0.5 * point.z + 0.022 * swirl.x, 0.0, 0.9999) * float(BAND_COUNT - 1);
-	return mix(bands[int(index)], bands[int(index) + 1], smoothstep(0.0, 1.0, fract(index))) * (1.0 + 0.16 * swirl.y);
+	return mix(bands[int(index)], bands[int(index) + 1], smoothstep(0.0, 1.0, fract(index))) * (1.0 + vec3(0.2, 0.26, 0.32) * swirl.y);
 }
 
 void fragment() {
@@ -186,7 +186,7 @@ void fragment() {
 	}
 	if (as_disc < 1.0) {
 		// No brighter than the disc that it is about to be.
-		float peak = min(heavens_peak(magnitude), 1.5);
+		float peak = min(heavens_peak(body_magnitude), 1.5);
 		vec3 tint = mean_albedo * facett_air_sun_colour;
 		emission += tint / max(max(tint.r, max(tint.g, tint.b)), 1e-6) * heavens_glow(miss / pixel, peak) * (1.0 - as_disc);
 	}

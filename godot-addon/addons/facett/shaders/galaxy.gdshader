@@ -20,18 +20,6 @@ void vertex() {
 	POSITION = vec4(VERTEX.xy, CLIP_SPACE_FAR, 1.0);
 }
 
-// The glow is made of stars. This scatters it into specks of a pixel or two, and keeps its mean at 1.
-float specks(vec2 place, uint face, float cells) {
-	vec2 scaled = place * cells;
-	uvec2 cell = uvec2(scaled);
-	uint bits = (cell.x * 2376512323u ^ cell.y * 3625334849u) + face * 3407524639u + uint(cells);
-	bits = (bits ^ (bits >> 15u)) * 2246822519u;
-	bits = (bits ^ (bits >> 13u)) * 3266489917u;
-	vec3 dice = vec3(uvec3(bits >> 24u, bits >> 16u, bits >> 8u) & uvec3(255u)) / 255.0;
-	vec2 offset = fract(scaled) - 0.3 - 0.4 * dice.xy;
-	return pow(dice.z, 5.0) * 42.0 * exp(-22.0 * dot(offset, offset));
-}
-
 void fragment() {
 	vec3 direction = heavens_direction(screen, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX) * galaxy_to_scene;
 	vec3 size = abs(direction);
@@ -44,10 +32,6 @@ void fragment() {
 	// As a long exposure is printed: with more contrast than the eye sees, and with the brightest rolled off.
 	float level = colour.g;
 	colour *= BAND_BRIGHTNESS * brightness * pow(level, 0.7) / (1.0 + 0.12 * pow(level, 1.55));
-
-	float octave = clamp(log2(abs(PROJECTION_MATRIX[1][1]) * VIEWPORT_SIZE.y * 0.22), 4.0, 16.0);
-	float cells = exp2(floor(octave));
-	float grain = mix(specks(place, uint(face), cells), specks(place, uint(face), 2.0 * cells), fract(octave));
-	ALBEDO = heavens_output(heavens_dithered(colour * mix(1.0, grain, 0.16), FRAGCOORD.xy));
+	ALBEDO = heavens_output(heavens_dithered(colour, FRAGCOORD.xy));
 	ALPHA = 1.0;
 }

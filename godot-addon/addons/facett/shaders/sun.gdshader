@@ -8,9 +8,9 @@ render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_d
 const float DISC_BRIGHTNESS = 60.0;
 
 // In radians.
-uniform float radius;
-uniform float magnitude;
-uniform vec3 colour;
+uniform float sun_radius;
+uniform float sun_magnitude;
+uniform vec3 sun_colour;
 // Less than 1 in an eclipse, which brings the stars out.
 uniform float unshadowed;
 
@@ -26,12 +26,12 @@ void fragment() {
 	vec3 direction = heavens_direction(screen, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
 	float pixel = max(length(dFdy(direction)), 1e-7);
 	float angle = distance(direction, facett_air_sun);
-	float past_px = (angle - 2.0 * sin(0.5 * radius)) / pixel;
-	float disc = clamp(0.5 - past_px, 0.0, 1.0) * smoothstep(1.0, 2.0, radius / pixel);
-	float glare = radius / max(angle, radius);
-	float level = max(DISC_BRIGHTNESS * disc * disc * disc + 0.8 * glare * glare * glare * smoothstep(1.0, 2.0, radius / pixel),
-			min(heavens_glow(angle / pixel, heavens_peak(magnitude)), DISC_BRIGHTNESS));
-	vec3 light = colour * level;
+	float past_px = (angle - 2.0 * sin(0.5 * sun_radius)) / pixel;
+	float disc = clamp(0.5 - past_px, 0.0, 1.0) * smoothstep(1.0, 2.0, sun_radius / pixel);
+	float glare = sun_radius / max(angle, sun_radius);
+	float level = max(DISC_BRIGHTNESS * disc * disc * disc + 0.8 * glare * glare * glare * smoothstep(1.0, 2.0, sun_radius / pixel),
+			min(heavens_glow(angle / pixel, heavens_peak(sun_magnitude)), DISC_BRIGHTNESS));
+	vec3 light = sun_colour * level;
 	float hidden = 0.0;
 	if (facett_air_is_on) {
 		vec3 start = facett_air_eye;
