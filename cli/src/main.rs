@@ -10,7 +10,9 @@ mod info;
 mod map;
 mod output;
 mod overviews;
+mod scatter;
 mod survey;
+mod systems;
 
 use arguments::Setup;
 use clap::{Parser, Subcommand};
@@ -40,6 +42,10 @@ enum Command {
     Map(map::Arguments),
     /// Write a region as a GeoTIFF or a 16-bit heightmap
     Export(export::Arguments),
+    /// List the star systems round a star, and their bodies' addresses
+    Systems(systems::Arguments),
+    /// List the rocks round a place, with their ids and poses
+    Scatter(scatter::Arguments),
     /// Show or clear the stored overviews and a tile archive
     Cache(cache::Arguments),
 }
@@ -64,7 +70,7 @@ fn main() -> ExitCode {
 
 fn run(Cli { command, shared }: &Cli) -> anyhow::Result<()> {
     match command {
-        Command::Info(arguments) => Setup::run(&arguments.world, shared, info::run),
+        Command::Info(arguments) => info::run(arguments, shared),
         Command::Height(arguments) => Setup::run(&arguments.world, shared, |setup| height::run(setup, arguments)),
         Command::Descend(arguments) => Setup::run(&arguments.world, shared, |setup| descend::run(setup, arguments)),
         Command::Map(arguments) => Setup::run(&arguments.world, shared, |setup| map::run(setup, arguments)),
@@ -72,6 +78,8 @@ fn run(Cli { command, shared }: &Cli) -> anyhow::Result<()> {
             export::check_is_not_mistaken(&shared.file)?;
             Setup::run(&arguments.world, shared, |setup| export::run(setup, arguments))
         }
+        Command::Systems(arguments) => systems::run(arguments, shared),
+        Command::Scatter(arguments) => Setup::run(&arguments.world, shared, |setup| scatter::run(setup, arguments)),
         Command::Cache(arguments) => cache::run(arguments, shared.json),
     }
 }

@@ -13,3 +13,5 @@ mod placing;
 mod points_files;
 mod real_data;
 mod run;
+mod scatter;
+mod systems;
