@@ -140,12 +140,21 @@ FACETT_DEFAULTS(FacettBox, facett_box_init)
 FACETT_DEFAULTS(FacettColliderOptions, facett_collider_options_init)
 FACETT_DEFAULTS(FacettContextOptions, facett_context_options_init)
 FACETT_DEFAULTS(FacettExportOptions, facett_export_options_init)
+FACETT_DEFAULTS(FacettFeatureInput, facett_feature_input_init)
+FACETT_DEFAULTS(FacettFeatureStreamerOptions, facett_feature_streamer_options_init)
+FACETT_DEFAULTS(FacettFeaturesOptions, facett_features_options_init)
 FACETT_DEFAULTS(FacettFileSystem, facett_file_system_init)
+FACETT_DEFAULTS(FacettGalaxyOptions, facett_galaxy_options_init)
 FACETT_DEFAULTS(FacettHeightSource, facett_height_source_init)
 FACETT_DEFAULTS(FacettLimits, facett_limits_init)
 FACETT_DEFAULTS(FacettLog, facett_log_init)
+FACETT_DEFAULTS(FacettMotion, facett_motion_init)
 FACETT_DEFAULTS(FacettOpenOptions, facett_open_options_init)
+FACETT_DEFAULTS(FacettScatterRule, facett_scatter_rule_init)
+FACETT_DEFAULTS(FacettScattererOptions, facett_scatterer_options_init)
 FACETT_DEFAULTS(FacettSelectOptions, facett_select_options_init)
+FACETT_DEFAULTS(FacettSitter, facett_sitter_init)
+FACETT_DEFAULTS(FacettSolidOptions, facett_solid_options_init)
 FACETT_DEFAULTS(FacettStamp, facett_stamp_init)
 FACETT_DEFAULTS(FacettStreamerOptions, facett_streamer_options_init)
 FACETT_DEFAULTS(FacettView, facett_view_init)
@@ -260,6 +269,8 @@ inline Status check_abi_version() {
                                     ", and this program needs " + std::to_string(FACETT_ABI_VERSION) + " or later"};
 }
 
+// WORLDS
+
 class Context : public Owner<FacettContext, facett_context_free> {
 public:
     using Owner::Owner;
@@ -300,6 +311,9 @@ public:
     }
     Result<World> load_stamps(const char *path) const {
         return detail::made<World>(facett_world_load_stamps, get(), path);
+    }
+    Result<World> remove_objects(Span<std::uint64_t> ids, bool is_removed = true) const {
+        return detail::made<World>(facett_world_remove_objects, get(), ids.data, ids.size, std::uint32_t{is_removed});
     }
     Result<std::vector<FacettStamp>> stamps() const { return detail::structs<FacettStamp>(facett_world_stamps, get()); }
     Result<std::uint64_t> next_stamp_id() const {
@@ -505,6 +519,281 @@ public:
     Status set_world(const FacettWorld *world) { return facett_colliders_set_world(get(), world); }
     Status set_options(const FacettColliderOptions *options) { return facett_colliders_set_options(get(), options); }
 };
+
+// SCATTER
+
+class Scatter : public Owner<FacettScatter, facett_scatter_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Scatter> create(const FacettWorld *world, Span<FacettScatterRule> kinds) {
+        return detail::made<Scatter>(facett_scatter_new, world, kinds.data, kinds.size);
+    }
+    static Result<Scatter> rocks(const FacettWorld *world) {
+        return detail::made<Scatter>(facett_scatter_new_rocks, world);
+    }
+    Result<Scatter> with_world(const FacettWorld *world) const {
+        return detail::made<Scatter>(facett_scatter_with_world, get(), world);
+    }
+    Result<Scatter> keeping_off(Span<const FacettFeatures *> features) const {
+        return detail::made<Scatter>(facett_scatter_keeping_off, get(), features.data, features.size);
+    }
+
+    Result<std::vector<FacettScatterRule>> rules() const {
+        return detail::structs<FacettScatterRule>(facett_scatter_rules, get());
+    }
+    // It searches twice if `found` is shorter than the list.
+    Status objects(const FacettContext *context, const Place &place, double radius_m, double least_size_m,
+                   std::vector<FacettScatterObject> &found) const {
+        return detail::structs_into(found, facett_scatter_objects, context, get(), place.data(), radius_m,
+                                    least_size_m);
+    }
+    Result<std::vector<FacettScatterObject>> find(std::uint64_t id) const {
+        return detail::structs<FacettScatterObject>(facett_scatter_find, get(), id);
+    }
+};
+
+class Scatterer : public Owner<FacettScatterer, facett_scatterer_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Scatterer> create(const FacettContext *context, const FacettScatter *scatter,
+                                    const FacettScattererOptions *options = nullptr) {
+        return detail::made<Scatterer>(facett_scatterer_new, context, scatter, options);
+    }
+    Result<FacettScatterFrame> update(Span<Vector> eyes, double dt_s) {
+        const double *first = eyes.size ? eyes.data->data() : nullptr;
+        return detail::filled(sized<FacettScatterFrame>(), facett_scatterer_update, get(), first, sizeof(Vector),
+                              eyes.size, dt_s);
+    }
+    Status objects(std::uint32_t handle, std::vector<FacettScatterObject> &found) const {
+        return detail::structs_into(found, facett_scatterer_objects, get(), handle);
+    }
+    Status set_scatter(const FacettScatter *scatter) { return facett_scatterer_set_scatter(get(), scatter); }
+    Status set_options(const FacettScattererOptions *options) { return facett_scatterer_set_options(get(), options); }
+};
+
+class Solids : public Owner<FacettSolids, facett_solids_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Solids> create(const FacettContext *context, const FacettScatter *scatter,
+                                 const FacettSolidOptions *options = nullptr) {
+        return detail::made<Solids>(facett_solids_new, context, scatter, options);
+    }
+    Result<FacettSolidChanges> update(Span<FacettAnchor> anchors, bool is_blocking = false) {
+        return detail::filled(sized<FacettSolidChanges>(), facett_solids_update, get(), anchors.data, anchors.size,
+                              std::uint32_t{is_blocking});
+    }
+    Status set_scatter(const FacettScatter *scatter) { return facett_solids_set_scatter(get(), scatter); }
+    Status set_options(const FacettSolidOptions *options) { return facett_solids_set_options(get(), options); }
+};
+
+inline Strided<std::uint32_t> left(const FacettScatterFrame &frame) { return {frame.left, frame.left_count}; }
+inline Strided<FacettScatterRegion> arrived(const FacettScatterFrame &frame) {
+    return {frame.arrived, frame.arrived_count, frame.region_stride};
+}
+inline Strided<FacettScatterRegion> changed(const FacettScatterFrame &frame) {
+    return {frame.changed, frame.changed_count, frame.region_stride};
+}
+inline Strided<std::uint64_t> removed(const FacettSolidChanges &changes) {
+    return {changes.removed, changes.removed_count};
+}
+inline Strided<FacettScatterObject> added(const FacettSolidChanges &changes) {
+    return {changes.added, changes.added_count, changes.added_stride};
+}
+
+// FEATURES
+
+class Features : public Owner<FacettFeatures, facett_features_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Features> open(const FacettWorld *world, Span<const char *> paths,
+                                 const FacettFeaturesOptions *options = nullptr) {
+        return detail::made<Features>(facett_features_open, world, paths.data, paths.size, options);
+    }
+    static Result<Features> create(const FacettWorld *world, Span<FacettFeatureInput> inputs,
+                                   const FacettFeaturesOptions *options = nullptr) {
+        return detail::made<Features>(facett_features_new, world, inputs.data, inputs.size, options);
+    }
+
+    Result<FacettFeaturesInfo> info() const {
+        return detail::filled(sized<FacettFeaturesInfo>(), facett_features_info, get());
+    }
+    Result<FacettFeature> feature(std::uint32_t number) const {
+        return detail::filled(sized<FacettFeature>(), facett_features_get, get(), number);
+    }
+    Result<std::vector<FacettTag>> tags(std::uint32_t number) const {
+        return detail::structs<FacettTag>(facett_features_tags, get(), number);
+    }
+    // These two also give FACETT_NO_FEATURE when they fail.
+    Result<std::uint32_t> find(std::int64_t id) const {
+        return detail::filled<std::uint32_t>(FACETT_NO_FEATURE, facett_features_find, get(), id);
+    }
+    Result<std::uint32_t> at(const Place &place, double reach_m) const {
+        return detail::filled<std::uint32_t>(FACETT_NO_FEATURE, facett_features_at, get(), place.data(), reach_m);
+    }
+};
+
+class FeatureStreamer : public Owner<FacettFeatureStreamer, facett_feature_streamer_free> {
+public:
+    using Owner::Owner;
+
+    static Result<FeatureStreamer> create(const FacettContext *context, const FacettWorld *world,
+                                          const FacettFeatures *features,
+                                          const FacettFeatureStreamerOptions *options = nullptr) {
+        return detail::made<FeatureStreamer>(facett_feature_streamer_new, context, world, features, options);
+    }
+    Result<FacettFeatureFrame> update(Span<FacettView> views, double dt_s) {
+        return detail::filled(sized<FacettFeatureFrame>(), facett_feature_streamer_update, get(), views.data,
+                              views.size, dt_s);
+    }
+    Status set_world(const FacettWorld *world) { return facett_feature_streamer_set_world(get(), world); }
+    Status set_options(const FacettFeatureStreamerOptions *options) {
+        return facett_feature_streamer_set_options(get(), options);
+    }
+};
+
+class FeatureColliders : public Owner<FacettFeatureColliders, facett_feature_colliders_free> {
+public:
+    using Owner::Owner;
+
+    static Result<FeatureColliders> create(const FacettContext *context, const FacettWorld *world,
+                                           const FacettFeatures *features,
+                                           const FacettColliderOptions *options = nullptr) {
+        return detail::made<FeatureColliders>(facett_feature_colliders_new, context, world, features, options);
+    }
+    Result<FacettColliderChanges> update(Span<FacettAnchor> anchors, double dt_s) {
+        return detail::filled(sized<FacettColliderChanges>(), facett_feature_colliders_update, get(), anchors.data,
+                              anchors.size, dt_s);
+    }
+    Status set_world(const FacettWorld *world) { return facett_feature_colliders_set_world(get(), world); }
+    Status set_options(const FacettColliderOptions *options) {
+        return facett_feature_colliders_set_options(get(), options);
+    }
+};
+
+inline Strided<std::uint64_t> left(const FacettFeatureFrame &frame) { return {frame.left, frame.left_count}; }
+inline Strided<FacettFeatureMesh> arrived(const FacettFeatureFrame &frame) {
+    return {frame.arrived, frame.arrived_count, frame.arrived_stride};
+}
+inline Strided<FacettFeatureDraw> draws(const FacettFeatureFrame &frame) {
+    return {frame.draws, frame.draw_count, frame.draw_stride};
+}
+inline Strided<FacettFeatureDraw> changed(const FacettFeatureFrame &frame) {
+    return {frame.changed, frame.changed_count, frame.draw_stride};
+}
+inline Strided<FacettFeatureVertex> vertices(const FacettFeatureMesh &mesh) {
+    return {mesh.vertices, mesh.vertex_count, mesh.vertex_stride};
+}
+inline Strided<FacettFeatureInstance> instances(const FacettFeatureMesh &mesh) {
+    return {mesh.instances, mesh.instance_count, mesh.instance_stride};
+}
+
+// UNIVERSE
+
+inline Result<FacettBody> body(const char *address, double time_s) {
+    return detail::filled(sized<FacettBody>(), facett_body, address, time_s);
+}
+inline Result<std::vector<FacettBody>> system_bodies(const char *address, double time_s) {
+    return detail::structs<FacettBody>(facett_system_bodies, address, time_s);
+}
+
+class Galaxy : public Owner<FacettGalaxy, facett_galaxy_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Galaxy> create(const FacettGalaxyOptions *options = nullptr) {
+        return detail::made<Galaxy>(facett_galaxy_new, options);
+    }
+
+    Result<FacettStar> star(const char *address) const {
+        return detail::filled(sized<FacettStar>(), facett_galaxy_star, get(), address);
+    }
+    Result<std::vector<FacettStar>> stars(const FacettGalacticPosition &centre, double radius_ly) const {
+        return detail::structs<FacettStar>(facett_galaxy_stars, get(), &centre, radius_ly);
+    }
+    // Returns the magnitude that the list is complete to. It searches twice if `found` is shorter than the list.
+    Result<double> sky(const FacettGalacticPosition &eye, double limiting_magnitude, std::uint32_t max_stars,
+                       std::vector<FacettSkyStar> &found) const {
+        double complete_to = 0.0;
+        Status status = detail::list_into(found, [&](FacettSkyStar *first, std::size_t capacity, std::size_t *count) {
+            return facett_galaxy_sky(get(), &eye, limiting_magnitude, max_stars, first, sizeof *first, capacity, count,
+                                     &complete_to);
+        });
+        return {std::move(status), complete_to};
+    }
+};
+
+class Interest : public Owner<FacettInterest, facett_interest_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Interest> create(const FacettGalaxy *galaxy) {
+        return detail::made<Interest>(facett_interest_new, galaxy);
+    }
+    Result<FacettInterestChanges> update(const FacettGalacticPosition &position,
+                                         double radius_ly = FACETT_DEFAULT_INTEREST_LY) {
+        return detail::filled(sized<FacettInterestChanges>(), facett_update_interest, get(), &position, radius_ly);
+    }
+    Result<std::vector<FacettStar>> stars() const { return detail::structs<FacettStar>(facett_interest_stars, get()); }
+    Status hold_entity(std::uint64_t entity, const char *address) {
+        return facett_interest_hold(get(), entity, address);
+    }
+    Status release_entity(std::uint64_t entity) { return facett_interest_release(get(), entity); }
+};
+
+class Saves : public Owner<FacettSaves, facett_saves_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Saves> create(const char *folder) { return detail::made<Saves>(facett_saves_new, folder); }
+    Result<World> open_world(const FacettContext *context, const char *address) const {
+        return detail::made<World>(facett_saves_open_world, get(), context, address);
+    }
+    Status keep(const char *address, const FacettWorld *world) const {
+        return facett_saves_keep(get(), address, world);
+    }
+    Status write() const { return facett_saves_write(get()); }
+};
+
+class Glow : public Owner<FacettGlow, facett_glow_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Glow> create(const FacettContext *context, const FacettGalaxy *galaxy) {
+        return detail::made<Glow>(facett_glow_new, context, galaxy);
+    }
+    Result<FacettGlowFace> update(const FacettGalacticPosition &eye) {
+        return detail::filled(sized<FacettGlowFace>(), facett_glow_update, get(), &eye);
+    }
+};
+
+class Portraits : public Owner<FacettPortraits, facett_portraits_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Portraits> create(const FacettContext *context, std::uint32_t slots,
+                                    const FacettSelectOptions *options = nullptr) {
+        return detail::made<Portraits>(facett_portraits_new, context, slots, options);
+    }
+    Result<FacettPortraitsFrame> update(Span<FacettSitter> sitters) {
+        return detail::filled(sized<FacettPortraitsFrame>(), facett_portraits_update, get(), sitters.data,
+                              sitters.size);
+    }
+};
+
+inline Strided<const char *> loaded(const FacettInterestChanges &changes) {
+    return {changes.loaded, changes.loaded_count};
+}
+inline Strided<const char *> unloaded(const FacettInterestChanges &changes) {
+    return {changes.unloaded, changes.unloaded_count};
+}
+inline Strided<const char *> held(const FacettInterestChanges &changes) { return {changes.held, changes.held_count}; }
+inline Strided<FacettBakedTile> arrived(const FacettPortraitsFrame &frame) {
+    return {frame.arrived, frame.arrived_count, frame.arrived_stride};
+}
 
 }  // namespace facett
 

@@ -91,6 +91,109 @@ static void edits_make_new_worlds(const World &world, const std::string &folder)
     CHECK(ok(Brush::open(world, (folder + "/earth.tif").c_str())).get());
 }
 
+static FacettAnchor anchor_at(const Vector &position, double radius_m) {
+    auto anchor = defaults<FacettAnchor>();
+    assign(anchor.position, position);
+    anchor.radius_m = radius_m;
+    return anchor;
+}
+
+static void scattered_objects_arrive_collide_and_go(const Context &context, const World &world) {
+    auto rule = defaults<FacettScatterRule>();
+    rule.solid_from_m = 0.0;
+    rule.range_m = 100.0;
+    const Scatter scatter = ok(Scatter::create(world, rule));
+    CHECK(ok(scatter.rules()).size() == 1 && !ok(ok(Scatter::rocks(world)).rules()).empty());
+    std::vector<FacettScatterObject> objects;
+    ok(scatter.objects(context, {}, 300.0, 0.0, objects));
+    const FacettScatterObject first = objects.at(0);
+    const Scatter without = ok(scatter.with_world(ok(world.remove_objects(first.id))));
+    CHECK(ok(scatter.find(first.id)).size() == 1 && ok(without.find(first.id)).empty());
+
+    Scatterer scatterer = ok(Scatterer::create(context, scatter));
+    bool has_arrived = false;
+    for (FacettScatterFrame frame{}; !frame.is_settled; let_workers_run()) {
+        frame = ok(scatterer.update(to_array(first.position), 0.25));
+        for (const FacettScatterRegion &region : arrived(frame)) {
+            ok(scatterer.objects(region.handle, objects));
+            for (const FacettScatterObject &object : objects) has_arrived |= object.id == first.id;
+        }
+    }
+    CHECK(has_arrived);
+    for (FacettScatterFrame frame{}; left(frame).empty(); let_workers_run()) {
+        CHECK(!frame.is_settled);
+        frame = ok(scatterer.update({}, 0.25));
+    }
+
+    Solids solids = ok(Solids::create(context, scatter));
+    const FacettAnchor anchor = anchor_at(to_array(first.position), 1.0);
+    CHECK(!added(ok(solids.update(anchor, true))).empty());
+    ok(solids.set_scatter(without));
+    const auto gone = removed(ok(solids.update(anchor, true)));
+    CHECK(gone.size() == 1 && gone[0] == first.id);
+}
+
+static void a_building_is_found_drawn_and_solid(const Context &context, const World &world) {
+    const double corners[] = {0.0, 0.0, 20.0, 0.0, 20.0, 20.0, 0.0, 20.0};
+    const char *tags[] = {"height", "12"};
+    auto input = defaults<FacettFeatureInput>();
+    input.id = 42;
+    input.places = corners;
+    input.place_count = 4;
+    input.tags = tags;
+    input.tag_count = 1;
+    const Features features = ok(Features::create(world, input));
+    CHECK(ok(features.info()).buildings == 1 && ok(features.find(42)) == 0 && ok(features.at({5.0, 5.0}, 0.0)) == 0);
+    CHECK(ok(features.feature(0)).height_m == 12.0f && ok(features.tags(0)).at(0).value_length == 2);
+    const Result<Features> missing = Features::open(world, "nowhere.geojson");
+    CHECK(says(missing, "nowhere.geojson") && *missing->find(42) == FACETT_NO_FEATURE);
+    CHECK(ok(ok(Scatter::rocks(world)).keeping_off(features.get())).get());
+
+    FeatureStreamer streamer = ok(FeatureStreamer::create(context, world, features));
+    const FacettView view = view_above(world, {10.0, -1.0}, 2.0);
+    FacettFeatureFrame frame{};
+    std::size_t corner_count = 0;
+    for (; !frame.is_settled; let_workers_run()) {
+        frame = ok(streamer.update(view, 0.25));
+        for (const FacettFeatureMesh &mesh : arrived(frame)) corner_count += vertices(mesh).size();
+    }
+    CHECK(corner_count >= 8 && !draws(frame).empty());
+    FeatureColliders colliders = ok(FeatureColliders::create(context, world, features));
+    CHECK(added(ok(colliders.update(anchor_at(to_array(view.eye), 3.0), 0.01))).size() == 1);
+}
+
+static void systems_load_and_bodies_open(const Context &context) {
+    const Galaxy galaxy = ok(Galaxy::create());
+    const FacettStar home = ok(galaxy.star("g0:home"));
+    CHECK(std::strcmp(ok(galaxy.stars(home.position, 1.0)).at(0).address, home.address) == 0);
+    std::vector<FacettSkyStar> sky;
+    CHECK(ok(galaxy.sky(home.position, 6.5, 10, sky)) < 6.5 && sky.size() == 10);
+
+    Interest interest = ok(Interest::create(galaxy));
+    CHECK(std::strcmp(loaded(ok(interest.update(home.position, 0.1)))[0], home.address) == 0);
+    FacettGalacticPosition elsewhere = home.position;
+    elsewhere.sector[2] += 1 << 30;
+    ok(interest.hold_entity(7, home.address));
+    CHECK(held(ok(interest.update(elsewhere, 0.1))).size() == 1 && ok(interest.stars()).size() == 1);
+    ok(interest.release_entity(7));
+    CHECK(unloaded(ok(interest.update(elsewhere, 0.1))).size() == 1);
+
+    // An airless one has no rivers to work out.
+    FacettBody solid{};
+    for (const FacettBody &listed : ok(system_bodies(home.address, 0.0))) {
+        if (listed.is_solid && listed.air_bar == 0.0) solid = ok(body(listed.address, 0.0));
+    }
+    const Saves saves = ok(Saves::create(nullptr));
+    const World world = ok(saves.open_world(context, solid.address));
+    ok(saves.keep(solid.address, ok(world.remove_objects(std::uint64_t{5}))));
+    std::size_t gone = 0;
+    CHECK(facett_world_removed_objects(ok(saves.open_world(context, solid.address)), nullptr, 8, 0, &gone) &&
+          gone == 1);
+
+    CHECK(ok(ok(Glow::create(context, galaxy)).update(home.position)).progress < 1.0f);
+    CHECK(arrived(ok(ok(Portraits::create(context, 64)).update({}))).empty());
+}
+
 // The context and the world go first.
 static void streamers_and_colliders_outlive_what_made_them(Context context, World world) {
     const FacettView view = view_above(world, {}, 2.0);
@@ -118,9 +221,7 @@ static void streamers_and_colliders_outlive_what_made_them(Context context, Worl
     const std::uint32_t height = ok(streamer.channel_find("height"));
     CHECK(ok(streamer.channel_info(height)).side == 33 && ok(streamer.tile_channel(patch.slot, height)));
 
-    auto anchor = defaults<FacettAnchor>();
-    assign(anchor.position, to_array(view.eye));
-    anchor.radius_m = 3.0;
+    const FacettAnchor anchor = anchor_at(to_array(view.eye), 3.0);
     const FacettColliderChanges first = ok(colliders.prepare(anchor));
     CHECK(added(first).size() == first.colliders && first.colliders > 0 && held(first).empty());
     CHECK(ok(colliders.cast(0, to_array(view.eye), {0.0, 0.0, view.eye[2] - 2.5})).has_hit);
@@ -136,5 +237,8 @@ int main(int count, char **words) {
     lent_arrays_are_walked_by_their_stride();
     queries_agree(world);
     edits_make_new_worlds(world, words[1]);
+    scattered_objects_arrive_collide_and_go(context, world);
+    a_building_is_found_drawn_and_solid(context, world);
+    systems_load_and_bodies_open(context);
     streamers_and_colliders_outlive_what_made_them(std::move(context), std::move(world));
 }
