@@ -29,12 +29,16 @@ impl Scatter {
         // How far a height is from the ground at each foot, at the least.
         let clearances_m = |feet: &[Foot], height_m: f64| {
             let mut clearances_m = Vec::with_capacity(feet.len());
-            self.world.field().sample(band, feet, cancel, &mut |samples| {
+            let outcome = self.world.field().sample(band, feet, cancel, &mut |samples| {
                 clearances_m.extend(samples.height_m.iter().zip(samples.unresolved_m).map(|(&ground_m, &doubt_m)| {
                     (height_m - f64::from(self.world.afloat(ground_m))).abs() - f64::from(doubt_m)
                 }));
-            })?;
-            Ok::<_, crate::Error>(clearances_m)
+            });
+            // Ground that cannot be read may be near. Its own regions report that, and the rest still show.
+            outcome.or_else(|_| cancel.check()).map(|()| {
+                clearances_m.resize(feet.len(), 0.0);
+                clearances_m
+            })
         };
         let (mut near, mut slack_m) = (Vec::new(), f64::INFINITY);
         for &eye in eyes {

@@ -1,7 +1,7 @@
 //! The regions of one rule that something wants: which are made, on their way, or yet to be asked for.
 
 use super::{Region, Scatter, Subset};
-use crate::collide::Task;
+use crate::collide::{self, Task};
 use crate::geo::TileId;
 use crate::produce::Pool;
 use crate::{Cancel, Result};
@@ -9,22 +9,26 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// Cancelled work stays queued until a worker gets to it, so stalled workers would let it pile up.
-const MAX_QUEUED: usize = 512;
 /// Updates between a failure and the next try.
-pub const RETRY_UPDATES: u32 = 60;
+const RETRY_UPDATES: u32 = 60;
 
-/// A scatter and the pool, with a limit on the work that is queued.
+/// A scatter and the pool.
 pub struct Workers {
-    pub scatter: Scatter,
-    pool: Arc<Pool>,
-    /// Each queued task holds a clone.
-    queued: Arc<()>,
+    scatter: Scatter,
+    queue: collide::Workers,
 }
 
 impl Workers {
     pub fn new(scatter: Scatter, pool: Arc<Pool>) -> Self {
-        Self { scatter, pool, queued: Arc::default() }
+        Self { queue: collide::Workers::new(scatter.world.clone(), pool), scatter }
+    }
+
+    pub fn scatter(&self) -> &Scatter {
+        &self.scatter
+    }
+
+    pub fn set_scatter(&mut self, scatter: Scatter) {
+        (self.queue.world, self.scatter) = (scatter.world.clone(), scatter);
     }
 
     /// `None` while the queue is full.
@@ -32,15 +36,8 @@ impl Workers {
         &self,
         work: impl FnOnce(&Scatter, &Cancel) -> Result<T> + Send + 'static,
     ) -> Option<Task<Arc<T>>> {
-        (Arc::strong_count(&self.queued) <= MAX_QUEUED).then(|| {
-            let (scatter, ticket) = (self.scatter.clone(), self.queued.clone());
-            let (task, job) = Task::new(move |cancel| {
-                let _ticket = ticket;
-                work(&scatter, cancel).map(Arc::new)
-            });
-            self.pool.spawn(job);
-            task
-        })
+        let scatter = self.scatter.clone();
+        self.queue.start(move |_, cancel| work(&scatter, cancel))
     }
 }
 
@@ -164,7 +161,8 @@ impl<T> Regions<T> {
         self.queue.len()
     }
 
-    pub fn has_failed(&self) -> bool {
-        !self.failed.is_empty()
+    /// Those that are not up to date: queued, in flight or failed.
+    pub fn pending(&self) -> usize {
+        self.queue.len() + self.flying.len() + self.failed.len()
     }
 }

@@ -4,7 +4,7 @@
 use super::frame::STEPS;
 use super::near::area_within_m2;
 use super::plan::{Plan, SPARED};
-use super::regions::{RETRY_UPDATES, Regions, Workers};
+use super::regions::{Regions, Workers};
 use super::{Region, Scatter, ScatterFrame, ScatterOptions, Shown, Subset};
 use crate::Result;
 use crate::collide::Task;
@@ -27,8 +27,6 @@ struct Ring {
     planned_from: Option<Vec<DVec3>>,
     measured_from: Option<Vec<DVec3>>,
     slack_m: f64,
-    /// Updates until a plan that failed is tried again.
-    retry_in: Option<u32>,
 }
 
 fn have_moved(from: Option<&[DVec3]>, eyes: &[DVec3], distance_m: f64) -> bool {
@@ -71,7 +69,7 @@ impl Scatterer {
     }
 
     pub fn scatter(&self) -> &Scatter {
-        &self.workers.scatter
+        self.workers.scatter()
     }
 
     pub fn options(&self) -> &ScatterOptions {
@@ -109,7 +107,7 @@ impl Scatterer {
         }
         self.range_scale.take_if(|_| !difference.has_same_rules());
         self.rings.resize_with(scatter.layouts.len(), Ring::default);
-        self.workers.scatter = scatter;
+        self.workers.set_scatter(scatter);
     }
 
     /// `eyes` are body-fixed. With none, everything leaves.
@@ -163,21 +161,17 @@ impl Scatterer {
     /// Returns whether the rule's regions are those of the eyes as they are.
     fn plan(&mut self, rule: usize, outrun_m: f64) -> bool {
         let (range_m, ring) = (self.range_m(rule), &mut self.rings[rule]);
+        ring.regions.retry_when_due();
         match ring.planning.as_ref().map(Task::outcome) {
             Some(None) => return false,
             Some(Some(Ok(plan))) => {
                 self.leaving.extend(ring.regions.want(&plan.wanted, &plan.spared).into_iter().flatten());
                 ring.slack_m = plan.slack_m;
             }
-            Some(Some(Err(error))) => (self.frame.error, ring.retry_in) = (Some(error), Some(RETRY_UPDATES)),
+            Some(Some(Err(error))) => self.frame.error = Some(error),
             None => {}
         }
         ring.planning = None;
-        ring.regions.retry_when_due();
-        if let Some(updates) = ring.retry_in {
-            (ring.retry_in, ring.planned_from) = (updates.checked_sub(1), None);
-            return true;
-        }
         if !have_moved(ring.planned_from.as_deref(), &self.eyes, ring.slack_m) {
             return true;
         }
@@ -291,13 +285,13 @@ impl Scatterer {
     }
 
     fn report(&mut self, is_planned: bool) {
-        let (in_flight, queued) =
-            (self.in_flight(), self.rings.iter().map(|ring| ring.regions.queued()).sum::<usize>());
+        let sum = |count: fn(&Regions<_>) -> usize| self.rings.iter().map(|ring| count(&ring.regions)).sum::<usize>();
+        let (pending, queued) = (sum(Regions::pending), sum(Regions::queued));
         let (is_full, stats) = (queued > 0 && !self.has_room(0), &mut self.frame.stats);
-        stats.pending = in_flight + queued;
+        stats.pending = pending;
         stats.range_scale = self.range_scale.unwrap_or(1.0);
         stats.is_limited = is_full || stats.range_scale < self.options.range_scale;
         let has_faded = self.frame.clock_s >= self.last_arrival_s + self.options.fade_s;
-        stats.is_settled = is_planned && in_flight == 0 && (queued == 0 || is_full) && has_faded;
+        stats.is_settled = is_planned && (pending == 0 || is_full && pending == queued) && has_faded;
     }
 }

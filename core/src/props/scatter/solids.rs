@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::near::{tiles_near, under};
 use super::regions::{Regions, Workers};
 use super::{Object, Region, Scatter, Subset};
-use crate::collide::Anchor;
+use crate::collide::{Anchor, check_all};
 use crate::error::check_range;
 use crate::geo::{Ball, TileId};
 use crate::produce::Pool;
@@ -91,7 +91,7 @@ impl Solids {
     }
 
     pub fn scatter(&self) -> &Scatter {
-        &self.workers.scatter
+        self.workers.scatter()
     }
 
     pub fn set_options(&mut self, options: SolidOptions) -> Result<()> {
@@ -112,7 +112,7 @@ impl Solids {
             }
         }
         self.regions.resize_with(scatter.layouts.len(), Regions::default);
-        self.workers.scatter = scatter;
+        self.workers.set_scatter(scatter);
         self.tracks.values_mut().for_each(|track| track.objects = None);
         if !difference.has_same_rules() {
             self.forget_tracks();
@@ -146,15 +146,14 @@ impl Solids {
     }
 
     fn step(&mut self, anchors: &[Anchor], is_blocking: bool) -> Result<&SolidChanges> {
-        let mut ids = FxHashSet::default();
-        anchors.iter().try_for_each(|anchor| match ids.insert(anchor.id) {
-            true => anchor.check(),
-            false => Err(Error::invalid("an anchor's id", anchor.id, "different from every other anchor's")),
-        })?;
+        check_all(anchors)?;
         self.changes = SolidChanges::default();
         anchors.iter().for_each(|anchor| self.follow(anchor));
-        self.has_moved |= self.tracks.len() > anchors.len();
-        self.tracks.retain(|id, _| ids.contains(id));
+        if self.tracks.len() > anchors.len() {
+            let ids: FxHashSet<u64> = anchors.iter().map(|anchor| anchor.id).collect();
+            self.tracks.retain(|id, _| ids.contains(id));
+            self.has_moved = true;
+        }
         let has_moved = std::mem::take(&mut self.has_moved);
         for rule in 0..self.regions.len() {
             if has_moved {
@@ -168,8 +167,7 @@ impl Solids {
         if has_moved || self.tracks.values().any(|track| track.objects.is_none()) {
             self.choose();
         }
-        let is_whole = |regions: &Regions<_>| regions.in_flight() + regions.queued() == 0 && !regions.has_failed();
-        self.changes.is_ready = self.regions.iter().all(is_whole);
+        self.changes.is_ready = self.regions.iter().all(|regions| regions.pending() == 0);
         Ok(&self.changes)
     }
 
@@ -203,7 +201,7 @@ impl Solids {
     }
 
     fn fetch(&mut self, rule: usize, is_blocking: bool) {
-        let (scatter, regions) = (&self.workers.scatter, &mut self.regions[rule]);
+        let (scatter, regions) = (self.workers.scatter(), &mut self.regions[rule]);
         let Some(subset) = solid_part(&scatter.layouts[rule]) else { return };
         let mut outcomes: Vec<_> = std::iter::from_fn(|| regions.collect()).collect();
         if is_blocking {
@@ -228,7 +226,7 @@ impl Solids {
     }
 
     fn choose(&mut self) {
-        let (removed, most) = (self.workers.scatter.world.removed(), self.options.max_solids as usize);
+        let (removed, most) = (self.workers.scatter().world.removed(), self.options.max_solids as usize);
         let nearest = |objects: &mut Vec<(f64, Object)>| {
             if objects.len() > most {
                 objects.select_nth_unstable_by(most, |a, b| a.0.total_cmp(&b.0).then(a.1.id.cmp(&b.1.id)));
