@@ -62,6 +62,12 @@ pub fn require(program: &str, packages: &[&str]) -> Result<()> {
     which::which(program).map(drop).or_else(|_| install(&format!("`{program}`"), packages))
 }
 
+/// What the C++ viewer needs on Linux.
+pub fn require_opengl() -> Result<()> {
+    let found = output(Command::new("pkg-config").args(["glfw3", "gl"]));
+    found.map(drop).or_else(|_| install("GLFW", &["pkg-config", "libglfw3-dev", "libgl-dev", "libgl1-mesa-dri"]))
+}
+
 pub fn install(what: &str, packages: &[&str]) -> Result<()> {
     ensure!(can_install(), "{what} is needed. On Debian or Ubuntu: sudo apt-get install {}", packages.join(" "));
     let apt = |arguments: &[&str]| {

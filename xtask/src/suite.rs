@@ -1,7 +1,7 @@
 //! The test suite: cargo's tests, which include the C ones, and then the scripts in real Godot.
 
 use crate::godot::{Godot, OLDEST_FOR_TESTS, run_checked};
-use crate::shell::{cargo, install, require, root, run, target_dir};
+use crate::shell::{cargo, install, require, require_opengl, root, run, target_dir};
 use crate::{addon, fresh};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -110,9 +110,19 @@ fn scripts_in(folder: &Path) -> Result<Vec<String>> {
 
 fn run_cargo_tests() -> Result<()> {
     if cfg!(target_os = "linux") {
-        for (program, package) in [("cc", "gcc"), ("c++", "g++"), ("nm", "binutils"), ("make", "make")] {
+        for (program, package) in [
+            ("cc", "gcc"),
+            ("c++", "g++"),
+            ("nm", "binutils"),
+            ("make", "make"),
+            ("glslangValidator", "glslang-tools"),
+            ("python3", "python3"),
+            ("xvfb-run", "xvfb"),
+            ("xauth", "xauth"),
+        ] {
             require(program, &[package])?;
         }
+        require_opengl()?;
         // Another driver's file may be there without its hardware.
         let mut drivers = fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten();
         if !drivers.any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_icd")) {

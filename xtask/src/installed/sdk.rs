@@ -4,7 +4,7 @@ use super::foreign::Machine;
 use crate::files::copy;
 use crate::godot::on_a_display;
 use crate::package::{self, Platform, zig};
-use crate::shell::{can_install, install, output, require, root, run_within};
+use crate::shell::{output, require, require_opengl, root, run_within};
 use crate::suite::TIME_LIMIT;
 use anyhow::{Result, ensure};
 use std::fs::{self, File};
@@ -76,10 +76,7 @@ pub fn link_only(platform: Platform) -> Result<()> {
 
 /// The samples that the SDK carries, through `find_package` and through pkg-config.
 pub fn samples(platform: Platform) -> Result<()> {
-    require("pkg-config", &["pkg-config"])?;
-    if can_install() && output(Command::new("pkg-config").args(["glfw3", "gl"])).is_err() {
-        install("GLFW", &["libglfw3-dev", "libgl-dev", "libgl1-mesa-dri"])?;
-    }
+    require_opengl()?;
     let (sdk, machine) = (Sdk::unpack(platform)?, Machine::new(platform)?);
     let samples = sdk.prefix.join("share/facett/samples");
     let (c, cpp) = (samples.join("c"), samples.join("cpp"));
