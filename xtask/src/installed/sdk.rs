@@ -81,7 +81,7 @@ pub fn samples(platform: Platform) -> Result<()> {
     let samples = sdk.prefix.join("share/facett/samples");
     let (c, cpp) = (samples.join("c"), samples.join("cpp"));
     let by_cmake = [sdk.build_with_cmake(&c, &[])?, sdk.build_with_cmake(&cpp, &[])?];
-    for (folder, line) in [(&c, C_LINE), (&cpp, CPP_LINE)] {
+    for (folder, line) in [(&c, "make descend"), (&cpp, CPP_LINE)] {
         let mut shell = Command::new("sh");
         output(shell.args(["-c", line]).current_dir(folder).env("PKG_CONFIG_PATH", sdk.prefix.join("lib/pkgconfig")))?;
     }
@@ -98,7 +98,5 @@ pub fn samples(platform: Platform) -> Result<()> {
     Ok(())
 }
 
-const C_LINE: &str =
-    "cc descend.c -o descend $(pkg-config --cflags --libs facett) -Wl,-rpath,$(pkg-config --variable=libdir facett)";
 const CPP_LINE: &str = r#"c++ -std=c++17 viewer.cpp -o viewer $(pkg-config --cflags --libs facett glfw3 gl) \
     -DFACETT_SHADER_DIR="\"$(pkg-config --variable=shaderdir facett)\"" -Wl,-rpath,$(pkg-config --variable=libdir facett)"#;
