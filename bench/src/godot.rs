@@ -1,4 +1,4 @@
-//! The rows that `tests/godot/bench.gd` and `bench_anchors.gd` measure in real Godot.
+//! The rows that the scripts `tests/godot/bench*.gd` measure in real Godot.
 
 use crate::row::Row;
 use anyhow::{Context, Result};
@@ -23,6 +23,30 @@ pub fn rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
         Row::time("64 anchors at 10 m/s, a tick in Jolt", anchors_s("jolt")?, t_s, 1.0 / 3.0),
         Row::time("the same, in Godot Physics", anchors_s("godot_physics")?, t_s, 1.0 / 3.0),
     ])
+}
+
+pub fn scatter_rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
+    let figures = run(command, &["--script", "bench_scatter.gd"], "", site)?;
+    let mut rows = prop_rows("100,000 scattered in view", t_s, &figures);
+    rows.push(Row::at_most("the same, draw calls before shadows", figures["draw_calls"].as_f64(), 8.0, "calls"));
+    Ok(rows)
+}
+
+pub fn feature_rows(t_s: f64, command: &[String], site: [f64; 2]) -> Result<Vec<Row>> {
+    let figures = run(command, &["--script", "bench_features.gd"], "", site)?;
+    Ok(prop_rows("a million buildings in Godot", t_s, &figures))
+}
+
+/// The main thread's targets, for a planet with things on it.
+fn prop_rows(scene: &str, t_s: f64, figures: &Value) -> Vec<Row> {
+    let rows = [
+        ("still", "still_s", 500.0),
+        ("turning", "turning_s", 10.0),
+        ("p99 at 2 km/s", "flight_p99_s", 10.0),
+        ("teleport", "teleport_worst_s", 4.0),
+    ];
+    rows.map(|(name, key, share)| Row::time(&format!("{scene}, {name}"), figures[key].as_f64(), t_s, 1.0 / share))
+        .into()
 }
 
 /// The JSON that a script prints after `BENCH `, or null with no command.

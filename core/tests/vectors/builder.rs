@@ -33,7 +33,9 @@ fn heights_are_read_in_any_usual_unit() {
         let found_m = height_m(&[("building:levels", "2"), ("height", text)]);
         assert!((found_m - expected_m).abs() < 1e-4, "{text} is {found_m} m");
     }
-    assert_eq!([height_m(&[("HEIGHT", "7")]), height_m(&[("building", "garage")]), height_m(&[])], [7.0, 3.0, 9.0]);
+    assert_eq!([height_m(&[("HEIGHT", "7")]), height_m(&[("building", "garage")]), height_m(&[])], [7.0, 3.0, 6.0]);
+    let guessed_m = |space, side| building(space, &[&square(0.0, side)], &[]).feature(0).form().height_m;
+    assert_eq!([guessed_m(Space::Map, 4.0), guessed_m(Space::LonLat, 0.000_3)], [3.0, 15.0]);
 }
 
 #[test]

@@ -75,3 +75,4 @@ func test_a_flight_over_a_city_keeps_to_the_budget() -> void:
 	check(city.get_stats().buildings == 20000, "the city is whole")
 	planet.remove_child(city)
 	check(city.get_stats().meshes == 0, "leaving the tree frees the meshes")
+	city.free()

@@ -8,7 +8,7 @@ shader_type spatial;
 render_mode skip_vertex_transform;
 #include "res://addons/facett/shaders/features.gdshaderinc"
 void fragment() {
-	FacettLook look = FacettLook(vec3(0.0, 1.0, 0.0), facett_part().normal, 1.0, 0.0);
+	FacettLook look = FacettLook(vec3(1.0, 0.0, 0.0), facett_part().normal, 1.0, 0.0);
 	FACETT_SHADE(look)
 	FACETT_HAND_OVER
 }
@@ -70,7 +70,8 @@ func test_each_part_wears_its_material_near_and_far() -> void:
 	_town.material.shader = Shader.new()
 	_town.material.shader.code = OWN_SHADER
 	await process_frame
-	check_hue(await settled_picture(_town), 36.0, -40.0, 30.0, Color.GREEN, "the user's shader")
+	check_hue(await settled_picture(_town), 36.0, -40.0, 30.0, Color.RED, "the user's shader")
 	_town.hide()
+	await process_frame
 	image = await picture()
-	check(pixels_where(image, is_hue.bind(Color.GREEN)).is_empty(), "a hidden node draws nothing")
+	check(pixels_where(image, is_hue.bind(Color.RED)).is_empty(), "a hidden node draws nothing")

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 use glam::DVec2;
 
 const MAX_FEATURE_POINTS: usize = 1 << 20;
+const DEGREE_M: f64 = 111_200.0;
 const MAX_MAP_M: f64 = 1e8;
 
 /// Gathers features. One with invalid geometry is counted in [`Vectors::skipped`], and the call returns `false`.
@@ -77,20 +78,20 @@ impl Builder {
         let (first_ring, first_point) = (self.vectors.rings.len(), self.vectors.points.len());
         let checked = self.take_rings(kind, rings).and_then(|()| match kind {
             Kind::Building => self.check_building(first_ring, first_point),
-            Kind::Road | Kind::Point => Ok(()),
+            Kind::Road | Kind::Point => Ok(0.0),
         });
-        let room = checked.map_or(Ok(()), |()| self.check_room(1, tags.len()));
+        let room = checked.map_or(Ok(()), |_| self.check_room(1, tags.len()));
         let vectors = &mut self.vectors;
-        if checked.is_err() || room.is_err() {
+        let (Ok(footprint_m2), Ok(())) = (checked, &room) else {
             vectors.rings.truncate(first_ring);
             vectors.points.truncate(first_point);
-            checked.unwrap_or_else(|flaw| vectors.skipped.add(flaw));
+            checked.err().into_iter().for_each(|flaw| vectors.skipped.add(flaw));
             return room.map(|()| false);
-        }
+        };
         let mut word = |word| self.lexicon.add(&mut vectors.words, word);
         vectors.tags.extend(tags.iter().map(|(key, value)| [word(key), word(value)]));
         let (rings_end, tags_end) = (vectors.rings.len() as u32, vectors.tags.len() as u32);
-        vectors.records.push(Record { id, rings_end, tags_end, form: Form::of(kind, tags), kind });
+        vectors.records.push(Record { id, rings_end, tags_end, form: Form::of(kind, tags, footprint_m2), kind });
         vectors.counts[kind as usize] += 1;
         Ok(true)
     }
@@ -151,8 +152,8 @@ impl Builder {
         }
     }
 
-    /// Also turns each ring the right way round.
-    fn check_building(&mut self, first_ring: usize, first_point: usize) -> Result<(), Flaw> {
+    /// Also turns each ring the right way round. Returns the area in square metres, taking degrees for those of the Earth.
+    fn check_building(&mut self, first_ring: usize, first_point: usize) -> Result<f64, Flaw> {
         let Vectors { space, rings, points, .. } = &mut self.vectors;
         let (rings, points) = (&rings[first_ring..], &mut points[first_point..]);
         self.offsets.clear();
@@ -164,11 +165,15 @@ impl Builder {
             self.checker.check((outline..outline + part.len()).map(|ring| &self.offsets[span(ring)]))?;
             outline += part.len();
         }
+        let mut area = 0.0;
         for (index, ring) in rings.iter().enumerate() {
-            if (polygon::double_area(&self.offsets[span(index)]) < 0.0) != ring.is_hole {
+            let own = polygon::double_area(&self.offsets[span(index)]) / 2.0;
+            if (own < 0.0) != ring.is_hole {
                 points[span(index)][1..].reverse();
             }
+            area += if ring.is_hole { -own.abs() } else { own.abs() };
         }
-        Ok(())
+        let square_degree_m2 = || DEGREE_M * DEGREE_M * libm::cos(points[0].y.to_radians());
+        Ok(if *space == Space::LonLat { area * square_degree_m2() } else { area })
     }
 }

@@ -6,6 +6,8 @@ use super::{Form, Kind, RoadClass};
 pub type Tags<'a> = [(&'a str, &'a str)];
 
 const STOREY_M: f32 = 3.0;
+/// A building of which nothing else is known has one storey, and another for each of these that it covers.
+const STOREY_FOOTPRINTS_M2: [f64; 4] = [30.0, 100.0, 250.0, 500.0];
 const LANE_M: f32 = 3.25;
 const FOOT_M: f32 = 0.3048;
 /// Larger values are mistakes, such as a year or a height in millimetres.
@@ -55,10 +57,10 @@ fn length_m(text: &str) -> Option<f32> {
 }
 
 impl Form {
-    pub(super) fn of(kind: Kind, tags: &Tags) -> Self {
+    pub(super) fn of(kind: Kind, tags: &Tags, footprint_m2: f64) -> Self {
         let is_buried = value(tags, "location") == Some("underground");
         match kind {
-            Kind::Building => Self { is_hidden: is_buried, ..building(tags) },
+            Kind::Building => Self { is_hidden: is_buried, ..building(tags, footprint_m2) },
             Kind::Road => Self { is_hidden: is_buried || is_enclosed(tags), ..road(tags) },
             Kind::Point => {
                 let height_m = measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M).unwrap_or(0.0);
@@ -68,18 +70,18 @@ impl Form {
     }
 }
 
-fn building(tags: &Tags) -> Form {
+fn building(tags: &Tags, footprint_m2: f64) -> Form {
     let storeys_m = |keys: &[&str]| Some(measure(tags, keys, MAX_HEIGHT_M / STOREY_M)? * STOREY_M);
     let min_height_m = measure(tags, &["min_height", "render_min_height"], MAX_HEIGHT_M);
     let min_height_m = min_height_m.or_else(|| storeys_m(&["building:min_level"])).unwrap_or(0.0);
     let stated_m = measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M);
     let height_m = stated_m.or_else(|| storeys_m(&LEVEL_KEYS));
-    let height_m = height_m.unwrap_or_else(|| min_height_m + usual_storeys(tags) * STOREY_M);
+    let height_m = height_m.unwrap_or_else(|| min_height_m + usual_storeys(tags, footprint_m2) * STOREY_M);
     let min_height_m = if min_height_m < height_m { min_height_m } else { 0.0 };
     Form { height_m, min_height_m, is_height_stated: stated_m.is_some(), ..Form::default() }
 }
 
-fn usual_storeys(tags: &Tags) -> f32 {
+fn usual_storeys(tags: &Tags, footprint_m2: f64) -> f32 {
     match value(tags, "building").unwrap_or_default() {
         "garage" | "garages" | "carport" | "shed" | "hut" | "cabin" | "kiosk" | "roof" | "greenhouse" | "service"
         | "bungalow" | "toilets" | "ruins" => 1.0,
@@ -87,7 +89,7 @@ fn usual_storeys(tags: &Tags) -> f32 {
         | "supermarket" => 2.0,
         "apartments" | "hotel" | "office" | "hospital" | "dormitory" | "church" | "mosque" => 5.0,
         "cathedral" | "tower" | "stadium" => 8.0,
-        _ => 3.0,
+        _ => 1.0 + STOREY_FOOTPRINTS_M2.iter().filter(|least_m2| footprint_m2 >= **least_m2).count() as f32,
     }
 }
 

@@ -2,12 +2,12 @@
 
 // Plaster, stone, brick and concrete, in linear colour.
 const vec3 TOWN_WALLS[12] = {
-	vec3(0.66, 0.58, 0.44), vec3(0.70, 0.66, 0.57), vec3(0.64, 0.45, 0.24), vec3(0.60, 0.38, 0.28),
-	vec3(0.68, 0.55, 0.32), vec3(0.72, 0.70, 0.65), vec3(0.48, 0.43, 0.36), vec3(0.66, 0.49, 0.37),
-	vec3(0.42, 0.21, 0.13), vec3(0.62, 0.56, 0.48), vec3(0.52, 0.52, 0.50), vec3(0.70, 0.61, 0.42)
+	vec3(0.54, 0.43, 0.27), vec3(0.58, 0.52, 0.41), vec3(0.55, 0.32, 0.12), vec3(0.50, 0.25, 0.17),
+	vec3(0.58, 0.42, 0.18), vec3(0.60, 0.57, 0.50), vec3(0.36, 0.31, 0.24), vec3(0.56, 0.36, 0.24),
+	vec3(0.33, 0.13, 0.07), vec3(0.50, 0.42, 0.33), vec3(0.40, 0.39, 0.36), vec3(0.58, 0.47, 0.27)
 };
 const vec3 TOWN_SHUTTERS[4] = { vec3(0.05, 0.13, 0.08), vec3(0.16, 0.08, 0.04), vec3(0.16, 0.24, 0.28), vec3(0.45, 0.44, 0.40) };
-const vec3 TOWN_TRIM = vec3(0.72, 0.69, 0.62);
+const vec3 TOWN_TRIM = vec3(0.64, 0.61, 0.54);
 
 // After Hoskins, "Hash without Sine".
 float town_hash(vec2 key) {
@@ -51,10 +51,10 @@ FacettLook facett_wall_look(FacettPart part) {
 	vec2 place_m = part.place_m;
 	float style = town_hash(vec2(part.seed, 3.0));
 	float storeys = max(part.count, 1.0);
-	bool is_modern = style < 0.12 + 0.07 * storeys - 0.14;
+	bool is_modern = style < 0.06 * (storeys - 2.0);
 	vec3 wall = TOWN_WALLS[int(town_hash(vec2(part.seed, 11.0)) * 11.99)];
-	wall = is_modern ? mix(wall, TOWN_TRIM, 0.55) : wall;
-	wall *= 1.0 + 0.14 * town_stain(place_m * vec2(0.5, 0.12) + part.seed, part.pixel_m * 0.5) + 0.06 * town_stain(place_m * 6.0, part.pixel_m * 6.0);
+	wall = is_modern ? mix(wall, TOWN_TRIM, 0.35) : wall;
+	wall *= 1.0 + 0.24 * town_stain(place_m * vec2(0.5, 0.12) + part.seed, part.pixel_m * 0.5) + 0.06 * town_stain(place_m * 6.0, part.pixel_m * 6.0);
 
 	// Whole bays along the wall, and whole storeys up it.
 	float bays = floor(part.size_m.x / mix(2.6, 3.4, town_hash(vec2(part.seed, 5.0))));
@@ -73,6 +73,7 @@ FacettLook facett_wall_look(FacettPart part) {
 	float glass = rooms * town_panes(at, pixel, half_width, span.x, span.y);
 	float lintel = rooms * town_panes(at, pixel, half_width, span.y - 0.07, span.y);
 	float bars = rooms * town_panes(at, pixel, 0.009, span.x, span.y);
+	float railing = 0.0;
 	vec3 albedo = wall;
 	if (is_modern) {
 		albedo = mix(albedo, TOWN_TRIM, rooms * town_stripes(at.y, pixel.y, 0.0, 0.26));
@@ -84,6 +85,9 @@ FacettLook facett_wall_look(FacettPart part) {
 		if (style > 0.5) {
 			albedo = mix(albedo, accent * slats, rooms * town_panes(at, pixel, 0.35, span.x, span.y));
 		}
+		// Iron railings, on some buildings.
+		railing = town_hash(vec2(part.seed, 31.0)) < 0.45 ? rooms * town_band(at.y, pixel.y, 1.0, storeys) : 0.0;
+		railing *= town_panes(at, pixel, 0.26, 0.215, 0.45) * max(town_stripes(place_m.x * 8.0, part.pixel_m.x * 8.0, 0.0, 0.25), town_stripes(at.y, pixel.y, 0.43, 0.45));
 		bars += rooms * town_panes(at, pixel, half_width, 0.61, 0.628);
 	}
 
@@ -98,6 +102,7 @@ FacettLook facett_wall_look(FacettPart part) {
 	albedo = mix(albedo, inside * (1.0 - 0.8 * lintel / max(glass, 0.01)), glass);
 	bars = min(bars, glass);
 	albedo = mix(albedo, TOWN_TRIM * 0.8, bars);
+	albedo = mix(albedo, vec3(0.015), railing);
 
 	// Masonry where the ground falls away, and a cornice with its shadow.
 	vec2 course = place_m * vec2(1.1, 2.2);
@@ -106,6 +111,8 @@ FacettLook facett_wall_look(FacettPart part) {
 	vec3 masonry = mix(wall, vec3(0.36, 0.33, 0.28), 0.7) * (1.0 + 0.3 * town_cell(course, course_pixel, part.seed));
 	masonry *= 0.65 + 0.35 * town_panes(course, course_pixel, 0.48, 0.04, 0.96);
 	albedo = mix(masonry, albedo, clamp((place_m.y - 0.3) / part.pixel_m.y + 0.5, 0.0, 1.0));
+	// The street hides some of the sky from the foot of a wall.
+	albedo *= mix(0.78, 1.0, smoothstep(-1.0, 6.0, place_m.y));
 	float under_eaves_m = part.size_m.y - place_m.y;
 	albedo = mix(albedo, TOWN_TRIM, town_band(under_eaves_m, part.pixel_m.y, 0.0, 0.22));
 	albedo *= 1.0 - 0.4 * town_band(under_eaves_m, part.pixel_m.y, 0.22, 0.4);
@@ -117,12 +124,12 @@ FacettLook facett_roof_look(FacettPart part) {
 	float stain = 0.3 * town_stain(part.place_m * 0.35 + part.seed, part.pixel_m * 0.35);
 	vec3 albedo;
 	if (part.surface == FACETT_PITCHED_ROOF) {
-		albedo = tone < 0.82 ? mix(vec3(0.27, 0.085, 0.04), vec3(0.45, 0.2, 0.1), tone / 0.82) : vec3(0.085, 0.09, 0.1);
+		albedo = tone < 0.82 ? mix(vec3(0.2, 0.06, 0.03), vec3(0.37, 0.15, 0.075), tone / 0.82) : vec3(0.085, 0.09, 0.1);
 		vec2 tile = part.place_m * vec2(3.4, 2.4);
 		vec2 pixel = part.pixel_m * vec2(3.4, 2.4);
 		albedo *= (0.6 + 0.55 * town_panes(tile, pixel, 0.38, 0.0, 0.88)) * (1.0 + 0.4 * town_cell(tile, pixel, part.seed));
 	} else {
-		albedo = tone < 0.22 ? vec3(0.36, 0.19, 0.12) : mix(vec3(0.13, 0.13, 0.135), vec3(0.46, 0.43, 0.38), tone);
+		albedo = tone < 0.22 ? vec3(0.28, 0.13, 0.08) : mix(vec3(0.07, 0.07, 0.075), vec3(0.3, 0.275, 0.24), tone);
 		vec2 sheet = part.place_m * 0.22;
 		vec2 pixel = part.pixel_m * 0.22;
 		float chance = town_cell(sheet, pixel, part.seed);
@@ -139,14 +146,14 @@ FacettLook facett_road_look(FacettPart part) {
 	vec2 pixel_m = part.pixel_m;
 	float wear = 0.22 * town_stain(place_m * vec2(0.9, 0.15), pixel_m * vec2(0.9, 0.15)) + 0.25 * town_stain(place_m * 30.0, pixel_m * 30.0);
 	float half_m = 0.5 * part.size_m.x;
-	vec3 albedo = vec3(0.075, 0.075, 0.08);
+	vec3 albedo = vec3(0.06, 0.06, 0.064);
 	if (part.surface == FACETT_BRIDGE) {
 		albedo = vec3(0.4, 0.39, 0.36);
 	} else if (part.road_class == 4 || (part.road_class == 5 && half_m < 0.7)) {
-		albedo = vec3(0.3, 0.24, 0.16);
+		albedo = vec3(0.22, 0.17, 0.11);
 	} else if (part.road_class == 5) {
 		vec2 flag = place_m * 2.0;
-		albedo = vec3(0.34, 0.31, 0.27) * (1.0 + 0.2 * town_cell(flag, pixel_m * 2.0, 0.0));
+		albedo = vec3(0.25, 0.23, 0.2) * (1.0 + 0.2 * town_cell(flag, pixel_m * 2.0, 0.0));
 		albedo *= 0.7 + 0.3 * town_panes(flag, pixel_m * 2.0, 0.475, 0.025, 0.975);
 	} else if (part.surface == FACETT_ROAD && part.count > 0.0) {
 		// Markings stop short of the ends, which are mostly junctions.
