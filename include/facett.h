@@ -2543,7 +2543,7 @@ FacettStatus facett_interest_release(struct FacettInterest *interest, uint64_t e
 void facett_interest_free(struct FacettInterest *interest);
 
 // The folder is on disk, has a stamp file for each edited body, and is made by the first write.
-// `folder` may be NULL, for edits that last only as long as `saves` does.
+// `folder` may be NULL, for edits that last only as long as the object does.
 FacettStatus facett_saves_new(const char *folder, struct FacettSaves **saves);
 
 // Says so if the folder was begun with other generated bodies or ground, and is otherwise "". Lent by `saves`.

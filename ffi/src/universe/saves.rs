@@ -15,7 +15,7 @@ pub struct FacettSaves {
 }
 
 /// The folder is on disk, has a stamp file for each edited body, and is made by the first write.
-/// `folder` may be NULL, for edits that last only as long as `saves` does.
+/// `folder` may be NULL, for edits that last only as long as the object does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_saves_new(folder: *const c_char, saves: *mut *mut FacettSaves) -> FacettStatus {
     guard(|| unsafe {
