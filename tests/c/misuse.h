@@ -7,7 +7,10 @@
 
 enum { CAPACITY = 8000, NUMBERS_STRIDE = 32, MAX_PARAMETERS = 16, NO_BUG = -1 };
 
-static struct { const char *call, *change, *named; FacettStatus status; } expected;
+static struct {
+    const char *call, *change, *named;
+    FacettStatus status;
+} expected;
 static int cases, faults;
 // Where every call puts its count, and what its good arguments gave.
 static size_t last_count, good_count;
@@ -33,7 +36,8 @@ static void judge(FacettStatus status) {
         char what[64];
         snprintf(what, sizeof what, "status %d, not %d", status, expected.status);
         fault(what);
-    } else if (status != FACETT_OK && (strstr(facett_last_error(), "is 77;") || !strstr(facett_last_error(), expected.named))) {
+    } else if (status != FACETT_OK &&
+               (strstr(facett_last_error(), "is 77;") || !strstr(facett_last_error(), expected.named))) {
         fault("the message does not name the cause");
     } else if (expected.status == FACETT_SHORT_BUFFER && last_count != good_count) {
         fault("the count is not what is needed");
@@ -88,7 +92,8 @@ static int32_t list(void *user, const char *folder, FacettListing *listing) {
 }
 
 static void within_a_listing(void (*trial)(void)) {
-    FacettFileSystem files = {.struct_size = sizeof files, .open = no_file, .read = no_bytes, .is_folder = is_folder, .list = list};
+    FacettFileSystem files = {
+        .struct_size = sizeof files, .open = no_file, .read = no_bytes, .is_folder = is_folder, .list = list};
     FacettOpenOptions options = {.struct_size = sizeof options, .files = &files};
     FacettWorld *world;
     listing_trial = trial;
@@ -103,7 +108,8 @@ static void within_a_listing(void (*trial)(void)) {
 #define GOOD_FacettColliders colliders
 #define GOOD_FacettBrush brush
 #define GOOD_FacettView view
-#define GOOD_FacettLog (FacettLog){sizeof(FacettLog), FACETT_LOG_DEBUG, NULL, ignore}
+#define GOOD_FacettLog                                                                                                 \
+    (FacettLog) { sizeof(FacettLog), FACETT_LOG_DEBUG, NULL, ignore }
 #define GOOD_FacettStamp disc(FACETT_STAMP_RAISE, 2, (double[2]){0}, 5.0, 1.0)
 #define GOOD_char_source "moonlike"
 #define GOOD_char_text "format = 1\npreset = 'moonlike'"
@@ -124,6 +130,8 @@ static void within_a_listing(void (*trial)(void)) {
 #define GOOD_facett_grade_road_places ((double[]){0.0, 0.0, 0.0, 0.0, 10.0, 5.0})
 #define GOOD_facett_grade_road_place_count 2
 
+#include "misuse_features.h"
+#include "misuse_scatter.h"
 #include "misuse_universe.h"
 
 static void begin(void) {
@@ -137,10 +145,14 @@ static void begin(void) {
     view = view_above(scene.world, (double[2]){0}, 30.0);
     OK(facett_colliders_new(scene.context, scene.world, NULL, &colliders));
     OK(facett_brush_new((float[4]){0}, 2, 2, &brush));
+    begin_features(scene.context, scene.world);
+    begin_scatter();
     begin_universe(scene.context);
 }
 
 static int end(void) {
+    end_features();
+    end_scatter();
     end_universe();
     facett_brush_free(brush);
     facett_colliders_free(colliders);

@@ -84,5 +84,5 @@ fn meshes_have_the_same_bits_on_every_machine() {
     });
     let hash =
         words.fold(0_u64, |hash, word| (hash.rotate_left(5) ^ u64::from(word)).wrapping_mul(0x517c_c1b7_2722_0a95));
-    assert_eq!(hash, 2_805_100_522_432_548_145);
+    assert_eq!(hash, 15_890_863_981_679_258_140);
 }

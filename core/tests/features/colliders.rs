@@ -49,7 +49,7 @@ fn a_building_is_solid_before_a_body_reaches_it_even_with_stalled_workers() {
     for tick in 0..300 {
         let [now, next] = [tick, tick + 1].map(|tick| site.above(at(tick), 1.0));
         assert!(space.tick(now, (next - now) / TICK_S, 1.0).held.is_empty());
-        for building in index.at(&site.foot(at(tick + 1)), 1.0).filter(|feature| *feature < 2_000) {
+        if let Some(building) = index.at(&site.foot(at(tick + 1)), 1.0).filter(|feature| *feature < 2_000) {
             assert!(space.has(building));
             touches += 1;
         }

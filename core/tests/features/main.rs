@@ -7,6 +7,7 @@ mod geotiff_writer;
 mod buildings;
 mod choice;
 mod colliders;
+mod extremes;
 mod index;
 mod roads;
 mod streaming;

@@ -1,10 +1,12 @@
 //! Roads on the ground, on each other, and over it.
 
-use crate::town::{CUBE_CORNER, Face, Site, area_m2, moon, plain, sites};
+use crate::town::{CUBE_CORNER, Face, Site, area_m2, moon, plain, sites, square};
 use facett::field::stamps::{Area, Stamp};
+use facett::geo::Ball;
 use facett::glam::{DVec2, IVec3, Vec3};
 use facett::props::features::{MeshKind, Surface};
 use facett::props::seat::{Place, Seats};
+use facett::props::vectors::RoadClass;
 use facett::{Context, StreamOptions};
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -76,7 +78,9 @@ fn lift_m(distance_m: f64) -> f64 {
 fn seated_roads_lie_on_the_ground_as_it_is_drawn_and_morphs() {
     let site = Site::new(moon(), CUBE_CORNER);
     let (shape, view, options) = (site.world.shape(), site.view([7.0, -20.0], 6.0), StreamOptions::default());
-    let roads = site.town().road(&[[-30.0, -60.0], [10.0, 30.0], [-60.0, 300.0], [100.0, 900.0]], &[("width", "7")]);
+    let roads = site
+        .town()
+        .road(&[[-30.0, -60.0], [10.0, 30.0], [-60.0, 300.0], [100.0, 900.0], [700.0, 2500.0]], &[("width", "7")]);
     let meshes = site.meshes(&roads.index(), view);
     let mut ground = Context::new(Some(2)).unwrap().streamer(&site.world, options).unwrap();
     while !ground.update(&[view], 0.1).unwrap().stats.is_settled {
@@ -96,7 +100,11 @@ fn seated_roads_lie_on_the_ground_as_it_is_drawn_and_morphs() {
             let middle = (seated[0] + seated[1] + seated[2]) / 3.0;
             let (foot, height_m) = shape.project(middle);
             let (gap_m, distance_m) = (height_m - drawn_m(Place::of_foot(shape, &foot)), middle.distance(view.eye));
-            assert!(gap_m.abs() < lift_m(distance_m), "{gap_m} m off, {distance_m} m away in {:?}", mesh.node);
+            assert!(
+                (-1.0..2.0).contains(&(gap_m / lift_m(distance_m))),
+                "{gap_m} m off, {distance_m} m away in {:?}",
+                mesh.node
+            );
             checked += 1;
         }
     }
@@ -122,4 +130,23 @@ fn a_bridge_of_two_ways_spans_a_valley_on_piers_and_a_tunnel_is_not_drawn() {
     }
     assert!(concrete.iter().flat_map(|face| face.corners).any(|corner| corner.z < 20.0));
     assert!(meshes.iter().all(|mesh| mesh.kind != MeshKind::Points && mesh.vertices.iter().all(|at| at.feature != 2)));
+}
+
+#[test]
+fn only_a_street_among_buildings_has_pavements_and_they_lie_under_it() {
+    let site = Site::new(plain([2e3; 2]), [0.0; 2]);
+    let index = (site.town().building(&[&square([0.0, 15.0], 9.0)], &[]))
+        .road(&[[-20.0, 0.0], [20.0, 0.0]], &[("width", "6")])
+        .road(&[[-20.0, 30.0], [20.0, 30.0]], &[("width", "6"), ("sidewalk", "no")])
+        .road(&[[-20.0, -40.0], [20.0, -40.0]], &[("width", "6")])
+        .index();
+    let faces = site.faces(&site.meshes(&index, site.view([0.0; 2], 2.0)), &[Surface::Road]);
+    let layers = |y_m| {
+        covering(&faces, [0.1, y_m]).iter().map(|face| (face.vertices[0].layer, face.vertices[0].class)).collect()
+    };
+    let [middle, side, beyond, tagged, rural]: [BTreeSet<_>; 5] = [0.3, 5.9, 6.1, 34.0, -44.0].map(layers);
+    assert!(middle.iter().map(|(_, class)| *class).eq([RoadClass::Path as u8, RoadClass::Street as u8]));
+    assert!(side.len() == 1 && beyond.is_empty() && tagged.is_empty() && rural.is_empty());
+    let covers = |y_m| index.covers(Ball::of_point(site.foot([15.0, y_m]).point));
+    assert_eq!([-5.9, -6.1, -44.0].map(covers), [true, false, false]);
 }

@@ -16,7 +16,10 @@ pub fn moon() -> World {
 }
 
 pub fn plain(size_m: [f64; 2]) -> World {
-    let shape = ShapeDescription { radius_m: None, radii_m: None, size_m: Some(size_m) };
+    shaped(ShapeDescription { size_m: Some(size_m), ..ShapeDescription::default() })
+}
+
+pub fn shaped(shape: ShapeDescription) -> World {
     let mut description = Description::of_preset(Preset::Moonlike);
     description.shape = Some(shape);
     World::new(description).unwrap()

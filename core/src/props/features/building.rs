@@ -23,7 +23,9 @@ const STOREY_M: f64 = 3.0;
 const HOUSE: [f32; 2] = [12.5, 600.0];
 const PITCH: f64 = 0.5;
 /// Past this tolerance a pitched roof is only a colour.
-const PITCH_TOLERANCE_M: f64 = 0.7;
+const PITCH_TOLERANCE_M: f64 = 0.4;
+/// A building less than this many tolerances wide spans under about eight pixels.
+const SPECK_TOLERANCES: f64 = 22.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Roof {
@@ -58,7 +60,7 @@ pub struct Building {
     /// Where its walls start and end, above its floor.
     heights_m: [f64; 2],
     roof: Roof,
-    shows_pitch: bool,
+    tolerance_m: f64,
     stated_storeys: Option<f64>,
     vertex: Vertex,
 }
@@ -84,19 +86,19 @@ impl Building {
             rings,
             footings,
             heights_m: [feature.form().min_height_m.into(), site.height_m.into()],
-            shows_pitch: tolerance_m < PITCH_TOLERANCE_M,
+
             stated_storeys: feature.tag("building:levels").and_then(|levels| levels.parse().ok()),
-            ..Self::like(index, site, site.centre)
+            ..Self::like(index, site, site.centre, tolerance_m)
         }
     }
 
-    pub fn of_block(index: &Index, block: &Block) -> Self {
+    pub fn of_block(index: &Index, block: &Block, tolerance_m: f64) -> Self {
         let site = &index.buildings.all[block.largest as usize];
         let walls = index.buildings.rings(site).take(1).flat_map(edges).map(|[from, to]| (to - from).as_dvec2());
         let longest = walls.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let along = longest.unwrap_or_default().normalize_or(DVec2::X) * block.area_m2.sqrt() / 2.0;
         let corner = along + along.perp();
-        let like = Self::like(index, site, block.centre);
+        let like = Self::like(index, site, block.centre, tolerance_m);
         Self {
             rings: vec![vec![corner, corner.perp(), -corner, -corner.perp()]],
             area_m2: block.area_m2,
@@ -106,7 +108,7 @@ impl Building {
         }
     }
 
-    fn like(index: &Index, site: &Site, centre: DVec3) -> Self {
+    fn like(index: &Index, site: &Site, centre: DVec3, tolerance_m: f64) -> Self {
         let (feature, foot) = (index.vectors().feature(site.feature as usize), foot_at(&index.shape, centre));
         let seat = lattice_at(&index.shape, &foot).into();
         Self {
@@ -117,7 +119,7 @@ impl Building {
             area_m2: site.area_m2.into(),
             heights_m: [0.0; 2],
             roof: Roof::of(feature, site),
-            shows_pitch: false,
+            tolerance_m,
             stated_storeys: None,
             vertex: Vertex { seat, ..Vertex::of_feature(site.feature, feature.id()) },
         }
@@ -140,7 +142,7 @@ impl Building {
     pub fn write(&self, ground_m: &[f64], earcut: &mut Earcut<f64>, out: &mut Writer) {
         let [floor_m, uphill_m] = [f64::min, f64::max].map(|pick| ground_m.iter().copied().fold(ground_m[0], pick));
         let [start_m, height_m] = self.heights_m;
-        let is_pitched = self.roof != Roof::Flat && self.shows_pitch && self.rings.len() == 1;
+        let is_pitched = self.roof != Roof::Flat && self.tolerance_m < PITCH_TOLERANCE_M && self.rings.len() == 1;
         let ridge = is_pitched.then(|| inset(&self.rings[0])).flatten();
         let mut rise_m = ridge.as_ref().map_or(0.0, |(_, inset_m)| PITCH * inset_m);
         let mut walls_m = height_m;
@@ -160,11 +162,11 @@ impl Building {
         // Coarser ground may fall away from the seat at 45 degrees, and must still not show under a wall.
         let radius_m = self.rings[0].iter().map(|corner| corner.length_squared()).fold(0.0, f64::max).sqrt();
         let bottom_m = if start_m > 0.0 { start_m.min(0.99 * eaves_m) } else { -1.0 - radius_m };
-        for [from, to] in self.rings.iter().flat_map(|ring| edges(ring)) {
-            let (length_m, levels_m) = (from.distance(to) as f32, [bottom_m, bottom_m, eaves_m, eaves_m]);
-            let wall = Vertex { surface: Surface::Wall as u8, size_m: [length_m, eaves_m as f32], ..vertex };
-            let corners = std::array::from_fn(|k| self.position([from, to, to, from][k], floor_m + levels_m[k]));
-            out.quad(corners, |k| Vertex { uv: [[0.0, length_m, length_m, 0.0][k], levels_m[k] as f32], ..wall });
+        let wall = Vertex { surface: Surface::Wall as u8, ..vertex };
+        if self.area_m2.sqrt() < SPECK_TOLERANCES * self.tolerance_m {
+            self.shared_walls(floor_m, [bottom_m, eaves_m], wall, out);
+        } else {
+            self.walls(floor_m, [bottom_m, eaves_m], wall, out);
         }
         if start_m > 0.0 {
             let underside = Vertex { surface: Surface::Concrete as u8, ..vertex };
@@ -183,6 +185,36 @@ impl Building {
         }
         if area(&ridge) > 1e-3 {
             self.cap(&[ridge], top_m + rise_m, true, vertex, earcut, out);
+        }
+    }
+
+    fn walls(&self, floor_m: f64, levels_m: [f64; 2], vertex: Vertex, out: &mut Writer) {
+        for [from, to] in self.rings.iter().flat_map(|ring| edges(ring)) {
+            let length_m = from.distance(to) as f32;
+            let wall = Vertex { size_m: [length_m, vertex.size_m[1]], ..vertex };
+            let corners = std::array::from_fn(|k| self.position([from, to, to, from][k], floor_m + levels_m[k / 2]));
+            out.quad(corners, |k| Vertex { uv: [[0.0, length_m, length_m, 0.0][k], levels_m[k / 2] as f32], ..wall });
+        }
+    }
+
+    /// Half the vertices, with corners that shade as if they were round.
+    fn shared_walls(&self, floor_m: f64, levels_m: [f64; 2], vertex: Vertex, out: &mut Writer) {
+        let anchor = out.mesh.anchor;
+        for ring in &self.rings {
+            let corner = |k: usize| {
+                let ([before, at, after], level_m) =
+                    ([ring.len() - 1, 0, 1].map(|by| ring[(k / 2 + by) % ring.len()]), levels_m[k % 2]);
+                let outward = -((at - before).normalize_or_zero() + (after - at).normalize_or_zero()).perp();
+                Vertex {
+                    position: (self.position(at, floor_m + level_m) - anchor).as_vec3().into(),
+                    normal: (self.axes * outward.normalize_or(DVec2::X).extend(0.0)).as_vec3().into(),
+                    uv: [(k / 2 % 2) as f32 * vertex.size_m[0], level_m as f32],
+                    ..vertex
+                }
+            };
+            let count = 2 * ring.len() as u16;
+            let indices = (0..count).step_by(2).flat_map(|first| [0, 2, 3, 0, 3, 1].map(|by| (first + by) % count));
+            out.add((0..count.into()).map(corner), indices);
         }
     }
 

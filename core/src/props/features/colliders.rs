@@ -37,6 +37,8 @@ enum State {
     Wanted,
     Making(Task<Arc<Collider>>),
     Live,
+    /// It is too small to have a triangle, so the host never hears of it.
+    Empty,
     /// The workers could not make it, so it waits until it is needed.
     Failed,
 }
@@ -223,7 +225,7 @@ impl FeatureColliders {
         solid.last_wanted_s = self.time_s;
         let has_room = self.changes.added.len() < self.options.adds_per_tick as usize;
         let made = match &solid.state {
-            State::Live => return Ok(()),
+            State::Live | State::Empty => return Ok(()),
             State::Making(task) => task.outcome().filter(|_| is_needed || has_room),
             State::Wanted | State::Failed => None,
         };
@@ -245,8 +247,8 @@ impl FeatureColliders {
                 return Ok(());
             }
         };
-        self.changes.added.push(collider);
-        solid.state = State::Live;
+        solid.state = if collider.indices.is_empty() { State::Empty } else { State::Live };
+        self.changes.added.extend(Some(collider).filter(|collider| !collider.indices.is_empty()));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! A node is seen from about its own size away, so a thousandth of that size is about a pixel.
 
 use super::Index;
-use super::network::{Line, REACH};
+use super::network::Line;
 use super::sites::Sites;
 use super::square::{Square, key_bits};
 use crate::field::Dice;
@@ -56,7 +56,7 @@ impl Content {
             let piece = &roads.pieces[number];
             let line = roads.line_of(piece);
             let is_seen = f64::from(line.importance_m()) >= size_m * LEAST_ROAD;
-            if (is_seen || !has_roads) && roads.crosses(piece, square, REACH * line.half_width_m()) {
+            if (is_seen || !has_roads) && roads.crosses(piece, square, line.reach_m()) {
                 has_roads = true;
                 pieces.extend(is_seen.then_some(number as u32));
             }

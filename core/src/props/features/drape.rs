@@ -11,10 +11,13 @@ use super::square::Square;
 use glam::{DVec2, DVec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
-/// A quad, cut by the sides of a cell and its diagonal, with room to spare for a face that is not quite convex.
+/// A road's round end, cut by the sides of a cell and its diagonal, with room to spare.
 const MAX_CORNERS: usize = 16;
 /// In cells. Corners nearer than this are one, and a shard thinner than this is none.
 const GRAIN: f64 = 1.0 / (1 << 20) as f64;
+
+/// A share of a node's size: at most six pixels, and one cell.
+const NARROW: f64 = 1.0 / CELLS as f64;
 
 /// A convex polygon. Each corner is its place in cells, and then its `uv`.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +27,12 @@ struct Shard {
 }
 
 impl Shard {
+    fn of(corners: impl IntoIterator<Item = DVec4>) -> Self {
+        let mut shard = Self::default();
+        corners.into_iter().for_each(|corner| shard.push(corner));
+        shard
+    }
+
     fn corners(&self) -> &[DVec4] {
         &self.corners[..self.len]
     }
@@ -69,10 +78,22 @@ impl Shard {
     }
 }
 
+/// What all the faces of one road share.
+#[derive(Clone, Copy)]
+pub struct Paving<'a> {
+    pub vertex: Vertex,
+    /// It lifts the road wherever it is above the ground.
+    pub deck: Option<&'a Deck>,
+}
+
 pub struct Draper<'a> {
     square: &'a Square,
     relief: &'a Relief<'a>,
+    tolerance_m: f64,
+    /// Its cells are this many of the relief's wide.
     stride: usize,
+    /// Where the node ends, in those cells.
+    limit: DVec2,
     pub out: Writer,
     /// The vertices of the face in hand, by their places.
     known: FxHashMap<[i64; 2], u16>,
@@ -80,35 +101,73 @@ pub struct Draper<'a> {
 
 impl<'a> Draper<'a> {
     pub fn new(square: &'a Square, relief: &'a Relief<'a>, tolerance_m: f64, out: Writer) -> Self {
-        Self { square, relief, stride: relief.stride(tolerance_m), out, known: FxHashMap::default() }
+        let stride = relief.stride(tolerance_m);
+        let limit = square.last_share() * (CELLS / stride) as f64;
+        Self { square, relief, tolerance_m, stride, limit, out, known: FxHashMap::default() }
     }
 
     fn cells(&self) -> f64 {
         (CELLS / self.stride) as f64
     }
 
-    /// Adds the part of a convex face that is over the node. A deck lifts it wherever that is above the ground.
-    pub fn lay(&mut self, corners: &[Corner], vertex: Vertex, deck: Option<&Deck>) {
-        let (mut face, limit) = (Shard::default(), self.square.last_share() * self.cells());
-        for (point, uv) in corners {
-            face.push((self.square.share_of(*point) * self.cells()).extend(uv.x).extend(uv.y));
-        }
+    fn on_grid(&self, (point, uv): Corner) -> DVec4 {
+        (self.square.share_of(point) * self.cells()).extend(uv.x).extend(uv.y)
+    }
+
+    /// Adds the part of a convex face that is over the node.
+    pub fn lay(&mut self, corners: impl IntoIterator<Item = Corner>, paving: Paving) {
         self.known.clear();
-        for (row, strip) in face.strips(1, limit.y) {
-            for (column, in_cell) in strip.strips(0, limit.x) {
+        let face = Shard::of(corners.into_iter().map(|corner| self.on_grid(corner)));
+        for (row, strip) in face.strips(1, self.limit.y) {
+            for (column, in_cell) in strip.strips(0, self.limit.x) {
                 let first = DVec2::new(column as f64, row as f64);
-                let sides = (limit - first).min(DVec2::ONE);
-                let normal = DVec2::new(-sides.y, sides.x);
-                for (side, normal) in [([1, 0], normal), ([0, 1], -normal)] {
-                    let triangle = [[0, 0], side, [1, 1]].map(|[i, j]| [column + i, row + j].map(|k| k * self.stride));
-                    self.add(&in_cell.cut(normal, normal.dot(first)), triangle, [first, sides], vertex, deck);
+                let across_diagonal = (self.limit - first).min(DVec2::ONE).perp();
+                for normal in [across_diagonal, -across_diagonal] {
+                    self.add(&in_cell.cut(normal, normal.dot(first)), paving);
                 }
             }
         }
     }
 
-    /// `cell` is the least corner and the sides of the cell that `triangle` is half of.
-    fn add(&mut self, shard: &Shard, triangle: [[usize; 2]; 3], cell: [DVec2; 2], vertex: Vertex, deck: Option<&Deck>) {
+    /// `lay` for the strip between two cross-sections. One a few pixels wide needs far fewer cuts than the ground has.
+    pub fn lay_strip(&mut self, sections: [[Corner; 2]; 2], paving: Paving) {
+        let [[a, b], [d, c]] = sections;
+        if a.0.distance(b.0) > NARROW * self.square.size_m {
+            return self.lay([a, b, c, d], paving);
+        }
+        self.known.clear();
+        self.halve(sections.map(|section| section.map(|corner| self.on_grid(corner))), paving);
+    }
+
+    fn halve(&mut self, [from, to]: [[DVec4; 2]; 2], paving: Paving) {
+        let [[a, b], [d, c]] = [from, to];
+        let shard = (0..2).fold(Shard::of([a, b, c, d]), |shard, axis| {
+            shard.cut(-DVec2::AXES[axis], 0.0).cut(DVec2::AXES[axis], self.limit[axis])
+        });
+        let steps = (2.0 * a.xy().distance(d.xy()) * self.stride as f64).ceil();
+        if shard.len == 0 || steps <= 1.0 || (0..2).all(|side| self.is_straight([from[side], to[side]], steps, paving))
+        {
+            return self.add(&shard, paving);
+        }
+        let middle = [a.midpoint(d), b.midpoint(c)];
+        self.halve([from, middle], paving);
+        self.halve([middle, to], paving);
+    }
+
+    /// Whether a straight edge stays near the ground. To float shows less than to sink.
+    fn is_straight(&self, [from, to]: [DVec4; 2], steps: f64, paving: Paving) -> bool {
+        let top_m = |corner: DVec4| {
+            let ground_m = self.relief.height_m(corner.xy().clamp(DVec2::ZERO, self.limit), self.stride);
+            paving.deck.map_or(ground_m, |deck| ground_m.max(deck.height_m(corner.w)))
+        };
+        let ([from_m, to_m], sag_m) = ([from, to].map(top_m), self.square.shape.sag_m((to.w - from.w).abs()));
+        (1..steps as usize).map(|step| step as f64 / steps).all(|share| {
+            let over_m = from_m + (to_m - from_m) * share - top_m(from.lerp(to, share));
+            (sag_m - 0.8 * self.tolerance_m..=2.0 * self.tolerance_m).contains(&over_m)
+        })
+    }
+
+    fn add(&mut self, shard: &Shard, paving: Paving) {
         let double_area = shard.double_area();
         if double_area.abs() < GRAIN * GRAIN {
             return;
@@ -116,28 +175,14 @@ impl<'a> Draper<'a> {
         if self.out.make_room(shard.len) {
             self.known.clear();
         }
-        let (cells, mut indices) = (self.cells(), [0; MAX_CORNERS]);
+        let mut indices = [0; MAX_CORNERS];
         for (index, corner) in indices.iter_mut().zip(shard.corners()) {
-            let key = (corner.xy() / GRAIN + 0.5).as_i64vec2().to_array();
-            *index = *self.known.entry(key).or_insert_with(|| {
-                let [a, b, c] = triangle.map(|corner| self.relief.position(corner));
-                let within = ((corner.xy() - cell[0]) / cell[1]).clamp(DVec2::ZERO, DVec2::ONE);
-                let on_ground = a + (b - a) * within.max_element() + (c - b) * within.min_element();
-                let (ground_m, up) =
-                    (self.relief.height_m(cell[0] + within, self.stride), self.relief.foot(triangle[0]).up);
-                let lift_m = deck.map_or(0.0, |deck| (deck.height_m(corner.w) - ground_m).max(0.0));
-                let normal = if lift_m > 0.0 { up } else { self.relief.normal(corner.xy() * self.stride as f64) };
-                let position = self.out.offset(on_ground + up * lift_m);
-                self.out.mesh.vertices.push(Vertex {
-                    position,
-                    ground_m: ground_m as f32,
-                    seat: self.square.lattice_at(corner.xy() / cells).into(),
-                    normal: normal.as_vec3().into(),
-                    uv: corner.zw().as_vec2().into(),
-                    ..vertex
-                });
-                self.out.mesh.vertices.len() as u16 - 1
-            });
+            let next = self.out.mesh.vertices.len() as u16;
+            *index = *self.known.entry((corner.xy() / GRAIN + 0.5).as_i64vec2().to_array()).or_insert(next);
+            if *index == next {
+                let vertex = self.vertex(*corner, paving);
+                self.out.mesh.vertices.push(vertex);
+            }
         }
         let is_reversed = (double_area < 0.0) != self.square.tile.is_mirrored();
         for pair in indices[1..shard.len].windows(2) {
@@ -145,6 +190,21 @@ impl<'a> Draper<'a> {
             if a != b && b != c && c != a {
                 self.out.mesh.indices.extend([a, b, c]);
             }
+        }
+    }
+
+    fn vertex(&self, corner: DVec4, Paving { vertex, deck }: Paving) -> Vertex {
+        let place = corner.xy().clamp(DVec2::ZERO, self.limit);
+        let (foot, ground_m) = (self.relief.foot(place, self.stride), self.relief.height_m(place, self.stride));
+        let deck_m = deck.map(|deck| deck.height_m(corner.w)).filter(|deck_m| *deck_m > ground_m);
+        let normal = deck_m.map_or_else(|| self.relief.normal(place * self.stride as f64), |_| foot.up.as_vec3());
+        Vertex {
+            position: self.out.offset(foot.raised(deck_m.unwrap_or(ground_m))),
+            ground_m: ground_m as f32,
+            seat: self.square.lattice_at(place / self.cells()).into(),
+            normal: normal.into(),
+            uv: corner.zw().as_vec2().into(),
+            ..vertex
         }
     }
 }

@@ -26,6 +26,7 @@ pub fn heights_m(world: &World, band: Band, feet: &[Foot], cancel: &Cancel) -> R
 
 pub struct Relief<'a> {
     square: &'a Square,
+    last_share: DVec2,
     /// By row.
     heights_m: Vec<f32>,
     normals: Vec<Vec3>,
@@ -42,43 +43,54 @@ impl<'a> Relief<'a> {
             normals.extend((0..samples.height_m.len()).map(|k| Vec3::from(samples.normal.map(|along| along[k]))));
         })?;
         let unwarp = |k| [0, 1, 2].map(|axis| square.shape.unwarp(axis, tile.lattice_point(k, k, CELLS)[axis]));
-        Ok(Self { square, heights_m, normals, unwarped: (0..=CELLS).map(unwarp).map(DVec3::from).collect() })
+        Ok(Self {
+            square,
+            last_share: square.last_share(),
+            heights_m,
+            normals,
+            unwarped: (0..=CELLS).map(unwarp).map(DVec3::from).collect(),
+        })
     }
 
     fn corner_m(&self, [i, j]: [usize; 2]) -> f64 {
         self.heights_m[j * (CELLS + 1) + i].into()
     }
 
-    pub fn foot(&self, [i, j]: [usize; 2]) -> Foot {
-        let (mut point, v) = (self.unwarped[i], self.square.tile.axes()[1]);
-        point[v] = self.unwarped[j][v];
-        self.square.shape.foot_of_unwarped(point)
+    /// The corners of the triangle at a place, each with its weight. `place` is within the node, in cells `stride` wide.
+    fn triangle(&self, place: DVec2, stride: usize) -> [([usize; 2], f64); 3] {
+        let limit = self.last_share * (CELLS / stride) as f64;
+        let cell = place.min(limit - 1e-9).as_usizevec2();
+        let within = (place - cell.as_dvec2()) / (limit - cell.as_dvec2()).min(DVec2::ONE);
+        let corner = |i: usize, j: usize| [(cell.x + i) * stride, (cell.y + j) * stride];
+        let (side, least, most) = (usize::from(within.x >= within.y), within.min_element(), within.max_element());
+        [(corner(0, 0), 1.0 - most), (corner(side, 1 - side), most - least), (corner(1, 1), least)]
     }
 
-    /// The position of a corner of the cells.
-    pub fn position(&self, corner: [usize; 2]) -> DVec3 {
-        self.foot(corner).raised(self.corner_m(corner))
+    pub fn height_m(&self, place: DVec2, stride: usize) -> f64 {
+        self.triangle(place, stride).into_iter().map(|(corner, weight)| self.corner_m(corner) * weight).sum()
+    }
+
+    /// On the chords between the corners' feet, as the ground's triangles are.
+    pub fn foot(&self, place: DVec2, stride: usize) -> Foot {
+        let v = self.square.tile.axes()[1];
+        self.triangle(place, stride).into_iter().fold(Foot::default(), |sum, ([i, j], weight)| {
+            let mut unwarped = self.unwarped[i];
+            unwarped[v] = self.unwarped[j][v];
+            let Foot { point, up } = self.square.shape.foot_of_unwarped(unwarped);
+            Foot { point: sum.point + point * weight, up: sum.up + up * weight }
+        })
     }
 
     /// The ground's own shading normal at the nearest corner. `place` is in the finest cells.
-    pub fn normal(&self, place: DVec2) -> DVec3 {
-        let [i, j] = place.to_array().map(|along| ((along + 0.5) as usize).min(CELLS));
-        self.normals[j * (CELLS + 1) + i].as_dvec3()
-    }
-
-    /// On the triangles of cells `stride` wide. `place` is in such cells, and within the node.
-    pub fn height_m(&self, place: DVec2, stride: usize) -> f64 {
-        let cell = place.as_usizevec2().min(glam::USizeVec2::splat(CELLS / stride - 1));
-        let at = |i: usize, j: usize| self.corner_m([(cell.x + i) * stride, (cell.y + j) * stride]);
-        let within = place - cell.as_dvec2();
-        let side = if within.x >= within.y { at(1, 0) } else { at(0, 1) };
-        at(0, 0) + (side - at(0, 0)) * within.max_element() + (at(1, 1) - side) * within.min_element()
+    pub fn normal(&self, place: DVec2) -> Vec3 {
+        let nearest = (place + 0.5).as_usizevec2();
+        self.normals[nearest.y.min(CELLS) * (CELLS + 1) + nearest.x.min(CELLS)]
     }
 
     /// The widest cells whose triangles stay within `tolerance_m` of the finest.
     pub fn stride(&self, tolerance_m: f64) -> usize {
         // The edge of a flat world cuts its last cells short.
-        if self.square.last_share() != DVec2::ONE {
+        if self.last_share != DVec2::ONE {
             return 1;
         }
         let is_close = |&stride: &usize| {

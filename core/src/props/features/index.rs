@@ -2,6 +2,7 @@
 
 use super::boxes::Bounds;
 use super::network::Network;
+use super::pavement;
 use super::sites::{Sites, is_on};
 use super::square::foot_at;
 use crate::error::check_range;
@@ -64,6 +65,10 @@ impl Index {
             cancel.check()?;
         }
         index.roads.sort(world.shape(), cancel)?;
+        for piece in 0..index.roads.pieces.len() {
+            cancel.check()?;
+            index.roads.pieces[piece].has_pavement = pavement::is_beside(&index, &index.roads.pieces[piece]);
+        }
         let mut ids: Vec<(i64, u32)> = vectors.iter().map(Feature::id).zip(0..).collect();
         ids.sort_unstable();
         index.by_id = ids.iter().map(|&(_, feature)| feature).collect();
@@ -145,14 +150,17 @@ impl Index {
         Ok(self.at(&self.shape.foot_of_map(place)?, reach_m))
     }
 
-    /// Whether a circle on the datum surface touches a building or a road.
+    /// Whether a circle on the datum surface touches a building, a road or its pavement.
     pub fn covers(&self, circle: Ball) -> bool {
         let (around, Self { shape, buildings, roads, .. }) = (Bounds::of_ball(circle), self);
         let stop_at =
             |distance_m: Option<f64>| distance_m.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()));
         let site = |site| stop_at(buildings.distance_m(shape, &buildings.all[site], circle.centre, circle.radius_m));
-        let piece =
-            |piece| stop_at(roads.distance_m(&roads.pieces[piece], &foot_at(shape, circle.centre), circle.radius_m));
+        let piece = |piece: usize| {
+            let piece = &roads.pieces[piece];
+            let pavement_m = if piece.has_pavement { pavement::width_m(roads.line_of(piece)) } else { 0.0 };
+            stop_at(roads.distance_m(piece, &foot_at(shape, circle.centre), circle.radius_m + pavement_m))
+        };
         let meets = |bounds: &Bounds| bounds.meets(&around);
         buildings.boxes.search(meets, site) || roads.boxes.search(meets, piece)
     }

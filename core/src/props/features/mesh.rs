@@ -152,6 +152,10 @@ impl Writer {
         }
     }
 
+    pub fn full_meshes(&self) -> usize {
+        self.full.len()
+    }
+
     pub fn finish(mut self) -> Vec<Mesh> {
         self.set_aside();
         self.full

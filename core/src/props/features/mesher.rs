@@ -3,14 +3,15 @@
 use super::bridge::{Deck, Spans};
 use super::building::Building;
 use super::content::drawn_half_width_m;
-use super::drape::Draper;
+use super::drape::{Draper, Paving};
 use super::ground::{CELLS, Relief, band_under, heights_m};
 use super::mesh::{Instance, Mesh, MeshKind, Surface, Vertex, Writer};
 use super::network::{Piece, REACH};
 use super::ribbon::Ribbon;
 use super::square::{foot_at, key_at, keys_of, lattice_at};
-use super::{Index, Node};
+use super::{Index, Node, pavement};
 use crate::geo::Foot;
+use crate::props::vectors::RoadClass;
 use crate::world::World;
 use crate::{Cancel, Result};
 use earcut::Earcut;
@@ -25,6 +26,8 @@ pub const LEAF_TOLERANCE_M: f64 = 0.01;
 const BRIDGE_SIDES_M: f64 = 1500.0;
 /// More scattered samples than this cost more than the node's whole grid.
 const SCATTERED: usize = 1024;
+/// Only roads that are heaped on each other fill this many in one node, and the rest of them are left out.
+const MAX_ROAD_MESHES: usize = 32;
 
 struct Mesher<'a> {
     world: &'a World,
@@ -39,7 +42,7 @@ pub fn meshes(world: &World, index: &Index, node: &Node, cancel: &Cancel) -> Res
     let mesher = Mesher { world, index, node, cancel, relief: None };
     let alone = content.buildings.iter().map(|&site| &index.buildings.all[site as usize]);
     let buildings: Vec<Building> = (alone.map(|site| Building::of_site(index, site, mesher.tolerance_m(THINNING))))
-        .chain(content.blocks.iter().map(|block| Building::of_block(index, block)))
+        .chain(content.blocks.iter().map(|block| Building::of_block(index, block, mesher.tolerance_m(THINNING))))
         .collect();
     let points = content.points.iter().map(|&site| foot_at(world.shape(), index.points.all[site as usize].centre));
     let feet: Vec<Foot> = buildings.iter().flat_map(|one| one.feet(world.shape())).chain(points).collect();
@@ -72,7 +75,7 @@ impl Mesher<'_> {
         let (square, relief) = (&self.node.square, self.relief.filter(|_| !self.node.is_leaf));
         let from_relief = |foot: &Foot| {
             let (relief, share) = (relief?, square.share_of(foot.point));
-            let is_inside = share.cmpge(DVec2::ZERO).all() && share.cmple(DVec2::ONE).all();
+            let is_inside = share.cmpge(DVec2::ZERO).all() && share.cmple(square.last_share()).all();
             is_inside.then(|| relief.height_m(share * CELLS as f64, 1))
         };
         let known_m: Vec<Option<f64>> = feet.iter().map(from_relief).collect();
@@ -105,6 +108,9 @@ impl Mesher<'_> {
         let mut draper = Draper::new(square, relief, self.tolerance_m(DRAPING), self.writer(MeshKind::Roads));
         for &piece in &content.pieces {
             self.cancel.check()?;
+            if draper.out.full_meshes() >= MAX_ROAD_MESHES {
+                break;
+            }
             self.road(&self.index.roads.pieces[piece as usize], &mut draper, solids)?;
         }
         Ok(draper.out.finish())
@@ -125,24 +131,13 @@ impl Mesher<'_> {
             lanes: line.form.lanes,
             ..Vertex::of_feature(line.feature, index.vectors().feature(line.feature as usize).id())
         };
-        for stretch in &ribbon.stretches {
-            let [from, to] = stretch.ends.map(|end| end.point);
-            let Some([first, last]) = square.span_of(from, to, REACH * half_width_m) else { continue };
-            // A straight road is slightly curved on the lattice.
-            let bend = (shape.sag_m(from.distance(to) * (last - first)) / tolerance_m).sqrt();
-            let steps = bend.ceil().clamp(1.0, CELLS as f64);
-            let across = |step: usize| stretch.across(first + (last - first) * step as f64 / steps, half_width_m);
-            let vertex = Vertex { layer: road.layer + u8::from(stretch.is_odd), ..road };
-            for ([a, b], [d, c]) in (0..steps as usize).map(|step| (across(step), across(step + 1))) {
-                draper.lay(&[a, b, c, d], vertex, deck.as_ref());
-            }
-        }
-        let end = Vertex { surface: Surface::RoadEnd as u8, layer: line.end_layer(), ..road };
-        let shows = |centre| half_width_m > 2.0 * tolerance_m && square.aside_m(centre) < REACH * half_width_m;
-        for fan in ribbon.fans.iter().filter(|fan| shows(fan.centre.point)) {
-            for corners in fan.triangles(half_width_m) {
-                draper.lay(&corners, if fan.is_end { end } else { road }, deck.as_ref());
-            }
+        self.lay(&ribbon, half_width_m, Paving { vertex: road, deck: deck.as_ref() }, line.end_layer(), draper);
+        if square.size_m < pavement::LARGEST_NODE_M && piece.has_pavement {
+            let half_width_m = half_width_m + pavement::width_m(line);
+            let (size_m, class) = ([2.0 * half_width_m as f32, road.size_m[1]], RoadClass::Path as u8);
+            let vertex = Vertex { layer: pavement::layer(line), size_m, class, lanes: 0, ..road };
+            let ribbon = Ribbon::new(shape, &index.roads, piece, half_width_m, Some(tolerance_m));
+            self.lay(&ribbon, half_width_m, Paving { vertex, deck: None }, 0, draper);
         }
         let Some(deck) = deck.as_ref().filter(|_| has_sides) else { return Ok(()) };
         let own = keys_of(square.tile);
@@ -154,5 +149,30 @@ impl Mesher<'_> {
             cancel,
             solids,
         )
+    }
+
+    fn lay(&self, ribbon: &Ribbon, half_width_m: f64, paving: Paving, end_layer: u8, draper: &mut Draper) {
+        let (square, tolerance_m, road) = (&self.node.square, self.tolerance_m(THINNING), paving.vertex);
+        for stretch in &ribbon.stretches {
+            let [from, to] = stretch.ends.map(|end| end.point);
+            let Some([first, last]) = square.span_of(from, to, REACH * half_width_m) else { continue };
+            // A straight road is slightly curved on the lattice.
+            let bend = (square.shape.sag_m(from.distance(to) * (last - first)) / tolerance_m).sqrt();
+            let steps = bend.ceil().clamp(1.0, CELLS as f64);
+            let across = |step: usize| stretch.across(first + (last - first) * step as f64 / steps, half_width_m);
+            let vertex = Vertex { layer: road.layer + u8::from(stretch.is_odd), ..road };
+            for step in 0..steps as usize {
+                draper.lay_strip([across(step), across(step + 1)], Paving { vertex, ..paving });
+            }
+        }
+        let end = Paving { vertex: Vertex { surface: Surface::RoadEnd as u8, layer: end_layer, ..road }, ..paving };
+        let shows = |centre| half_width_m > 3.0 * tolerance_m && square.aside_m(centre) < REACH * half_width_m;
+        for fan in ribbon.fans.iter().filter(|fan| shows(fan.centre.point)) {
+            if fan.is_end {
+                draper.lay(fan.rim(half_width_m), end);
+            } else {
+                fan.triangles(half_width_m).for_each(|corners| draper.lay(corners, paving));
+            }
+        }
     }
 }

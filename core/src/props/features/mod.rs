@@ -23,6 +23,7 @@ mod network;
 mod node;
 mod options;
 mod outline;
+mod pavement;
 mod ribbon;
 mod roof;
 mod sites;

@@ -2,6 +2,7 @@
 
 use super::boxes::{Bounds, Boxes};
 use super::outline::offset_from;
+use super::pavement;
 use super::square::{Square, foot_at, key_at};
 use super::viaduct::{self, Viaduct};
 use crate::geo::{Ball, Foot, Shape, TileId};
@@ -47,6 +48,11 @@ impl Line {
         f64::from(self.form.width_m) / 2.0
     }
 
+    /// How far from its centre line anything of it may be drawn.
+    pub fn reach_m(&self) -> f64 {
+        REACH * (self.half_width_m() + pavement::width_m(self))
+    }
+
     /// How far from any of its stations the ground can matter to its deck.
     pub fn deck_reach_m(&self) -> f64 {
         self.viaduct.as_ref().map_or(0.0, |viaduct| viaduct.length_m + self.half_width_m())
@@ -64,12 +70,16 @@ impl Line {
 
     /// Under every road of its class, and over all lesser ones.
     pub fn end_layer(&self) -> u8 {
-        (RoadClass::Path as u8 - self.form.class as u8) * LAYERS_PER_CLASS
+        pavement::LAYERS + (RoadClass::Path as u8 - self.form.class as u8) * LAYERS_PER_CLASS
     }
 
     /// This and the next are its own.
     pub fn layer(&self) -> u8 {
-        self.end_layer() + 1 + 2 * self.colour.unwrap_or(0)
+        self.end_layer() + 1 + 2 * self.colour()
+    }
+
+    pub fn colour(&self) -> u8 {
+        self.colour.unwrap_or(0)
     }
 }
 
@@ -79,6 +89,7 @@ pub struct Piece {
     pub line: u32,
     pub first: usize,
     pub last: usize,
+    pub has_pavement: bool,
 }
 
 #[derive(Default)]
@@ -100,7 +111,7 @@ impl Network {
         while start + 1 < self.stations.len() {
             let (run, from_m) = (&self.stations[start + 1..], self.stations[start].along_m);
             let fitting = run.iter().take(PIECE_SEGMENTS).take_while(|next| next.along_m - from_m <= PIECE_M).count();
-            let piece = Piece { line, first: start, last: start + fitting.max(1) };
+            let piece = Piece { line, first: start, last: start + fitting.max(1), has_pavement: false };
             if region.as_ref().is_none_or(|region| self.crosses(&piece, region, 0.0)) {
                 self.pieces.push(piece);
             }
@@ -184,7 +195,7 @@ impl Network {
 
     fn bounds(&self, shape: &Shape, piece: &Piece) -> Bounds {
         let length_m = self.stations[piece.last].along_m - self.stations[piece.first].along_m;
-        let radius_m = REACH * self.line_of(piece).half_width_m() + shape.sag_m(length_m);
+        let radius_m = self.line_of(piece).reach_m() + shape.sag_m(length_m);
         let balls = self.stations[piece.first..=piece.last].iter().map(|at| Ball { centre: at.point, radius_m });
         balls.map(Bounds::of_ball).fold(Bounds::EMPTY, Bounds::with)
     }

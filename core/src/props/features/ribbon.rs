@@ -55,10 +55,15 @@ impl Fan {
         Self { centre, spokes, side, is_end }
     }
 
+    pub fn rim(&self, half_width_m: f64) -> impl Iterator<Item = Corner> {
+        let uv = DVec2::new(self.side * half_width_m, self.centre.along_m);
+        self.spokes.iter().map(move |spoke| (self.centre.point + *spoke * half_width_m, uv))
+    }
+
+    /// Markings run round the bend on these.
     pub fn triangles(&self, half_width_m: f64) -> impl Iterator<Item = [Corner; 3]> {
-        let Station { point, along_m } = self.centre;
-        let rim = move |spoke: DVec3| (point + spoke * half_width_m, DVec2::new(self.side * half_width_m, along_m));
-        self.spokes.windows(2).map(move |pair| [(point, DVec2::new(0.0, along_m)), rim(pair[0]), rim(pair[1])])
+        let hub = (self.centre.point, DVec2::new(0.0, self.centre.along_m));
+        self.rim(half_width_m).zip(self.rim(half_width_m).skip(1)).map(move |(from, to)| [hub, from, to])
     }
 }
 
