@@ -29,9 +29,14 @@ pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
     let (mean_s, objects) = region_s(&forest, 0, sites)?;
     let note = format!("{objects} objects");
     rows.push(Row::time("a region of unbroken forest", Some(mean_s), t_s, 1.0 / 30.0).noting(note));
+    // Slots are widest, and so all taken, in the middle of a face.
+    let packed = Rule { spacing_m: earth.shape().cell_m(16, 32), footprint: 0.0, ..self::forest() };
+    let (mean_s, objects) = region_s(&Scatter::new(&earth, [packed])?, 0, &[[1.0, 1.0], [91.0, -1.0], [-91.0, 1.0]])?;
+    let note = format!("{objects} objects");
+    rows.push(Row::time("a region with every slot taken", Some(mean_s), t_s, 1.0 / 30.0).noting(note));
     rows.push(listing_row(&forest, sites[0], &context)?);
     rows.extend(frame_rows(t_s, &forest, sites[0], &context)?);
-    rows.push(anchors_row(t_s, &earth, sites[0], &context)?);
+    rows.push(anchors_row(t_s, &open_world("moonlike", OpenOptions::default())?, sites[0], &context)?);
     Ok(rows)
 }
 

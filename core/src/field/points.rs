@@ -8,6 +8,7 @@ use glam::DVec3;
 
 const RECENT_BITS: u32 = 10;
 
+#[inline]
 fn recent_place(u: i32, v: i32) -> usize {
     let mixed =
         (u as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add((v as u64).wrapping_mul(0xc13f_a9a9_02a6_328f));

@@ -11,6 +11,16 @@ pub const FADE_SHARE: f64 = 0.25;
 /// A region's distance is reported in this many steps over its rule's range.
 pub(super) const STEPS: f64 = 32.0;
 
+/// For each step of distance, how many of a region's objects are in range.
+pub(super) type Counts = [u16; STEPS as usize + 1];
+
+/// They are counted once, so that a moving eye need not touch the objects.
+pub(super) fn counts(objects: &[Object], largest_m: f64) -> Counts {
+    std::array::from_fn(|step| {
+        objects.partition_point(|object| f64::from(object.size_m) * STEPS > step as f64 * largest_m) as u16
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ScatterOptions {
     /// Multiplies every rule's range.
@@ -67,7 +77,7 @@ pub struct Shown {
 
 impl Shown {
     /// Returns whether anything changed. It holds until an eye has moved one step.
-    pub(super) fn measure(&mut self, eyes: &[DVec3], range_m: f64, largest_m: f64) -> bool {
+    pub(super) fn measure(&mut self, eyes: &[DVec3], range_m: f64, largest_m: f64, counts: &Counts) -> bool {
         let squared = eyes.iter().map(|eye| eye.distance_squared(self.region.centre)).fold(f64::MAX, f64::min);
         let (step_m, range_per_size) = (range_m / STEPS, range_m / largest_m);
         let steps = ((squared.sqrt() - self.region.radius_m) / step_m - 1.0).clamp(0.0, STEPS) as u32;
@@ -75,13 +85,9 @@ impl Shown {
         let has_changed = (distance_m, range_per_size) != (self.distance_m, self.range_per_size);
         if has_changed {
             (self.distance_m, self.range_per_size) = (distance_m, range_per_size);
-            self.count = self.region.objects.partition_point(|object| self.range_m(object) > distance_m);
+            self.count = counts[steps as usize].into();
         }
         has_changed
-    }
-
-    fn range_m(&self, object: &Object) -> f64 {
-        f64::from(object.size_m) * self.range_per_size
     }
 }
 
@@ -132,7 +138,7 @@ impl ScatterFrame {
 
     /// How much of an object shows, from 0 to 1. A host's shader does the same.
     pub fn opacity(&self, shown: &Shown, object: &Object, eye: DVec3) -> f64 {
-        let (range_m, age_s) = (shown.range_m(object), self.clock_s - shown.arrived_s);
+        let (range_m, age_s) = (f64::from(object.size_m) * shown.range_per_size, self.clock_s - shown.arrived_s);
         let by_distance = (range_m - eye.distance(object.position)) / (FADE_SHARE * range_m);
         by_distance.clamp(0.0, 1.0) * if age_s < self.fade_s { age_s / self.fade_s } else { 1.0 }
     }

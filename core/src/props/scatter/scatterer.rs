@@ -1,7 +1,7 @@
 //! The per-frame loop. The workers find the regions near the eyes and make them, and an update only
 //! hands over what is done.
 
-use super::frame::STEPS;
+use super::frame::{Counts, STEPS, counts};
 use super::near::area_within_m2;
 use super::plan::{Plan, SPARED};
 use super::regions::{Regions, Workers};
@@ -40,6 +40,8 @@ pub struct Scatterer {
     options: ScatterOptions,
     rings: Vec<Ring>,
     frame: ScatterFrame,
+    /// By handle.
+    counts: Vec<Counts>,
     /// Handles that leave at the next update, and those that are free.
     leaving: Vec<u32>,
     free: Vec<u32>,
@@ -59,6 +61,7 @@ impl Scatterer {
             workers: Workers::new(scatter, pool),
             options,
             frame: ScatterFrame::default(),
+            counts: Vec::new(),
             leaving: Vec::new(),
             free: Vec::new(),
             eyes: Vec::new(),
@@ -209,7 +212,7 @@ impl Scatterer {
             for (handle, shown) in (0..).zip(&mut frame.by_handle) {
                 let Some(shown) = shown.as_mut().filter(|shown| shown.region.rule == rule) else { continue };
                 let before = shown.count;
-                if shown.measure(&self.eyes, range_m, largest_m) {
+                if shown.measure(&self.eyes, range_m, largest_m, &self.counts[handle as usize]) {
                     frame.stats.objects_in_range = frame.stats.objects_in_range + shown.count - before;
                     frame.changed.push(handle);
                 }
@@ -248,8 +251,12 @@ impl Scatterer {
         });
         let old = self.frame.by_handle[handle as usize].take().inspect(|old| self.forget(old));
         let arrived_s = old.map_or(self.frame.clock_s, |old| old.arrived_s);
+        let largest_m = self.scatter().layouts[rule].rule.size_m[1];
+        let counts = counts(&region.objects, largest_m);
+        self.counts.resize(self.frame.by_handle.len(), counts);
+        self.counts[handle as usize] = counts;
         let mut shown = Shown { region, count: 0, distance_m: -1.0, range_per_size: 0.0, arrived_s };
-        shown.measure(&self.eyes, self.range_m(rule), self.scatter().layouts[rule].rule.size_m[1]);
+        shown.measure(&self.eyes, self.range_m(rule), largest_m, &counts);
         self.last_arrival_s = self.last_arrival_s.max(arrived_s);
         let frame = &mut self.frame;
         frame.stats.regions += 1;

@@ -64,7 +64,7 @@ impl<'a> Face<'a> {
     }
 
     /// The point on the shape, and a slot's area there as a share of the widest slot's.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, [u, v]: [i32; 2]) -> (DVec3, f64) {
         let shape = &self.layout.shape;
         if shape.is_plane() {
@@ -77,7 +77,7 @@ impl<'a> Face<'a> {
         ((self.axes[0] * x + self.axes[1] * y + self.axes[2]) * scale, area)
     }
 
-    #[inline]
+    #[inline(always)]
     fn candidate(&self, slot: TileId) -> Option<Candidate> {
         let (layout, hash) = (self.layout, self.layout.hash(slot));
         let luck = f64::from(share(hash, 0));
@@ -97,6 +97,7 @@ impl<'a> Face<'a> {
 }
 
 /// The slot at `(i, j)` from a region's first, which may lie over the edge of its face.
+#[inline(always)]
 fn slot_beside(layout: &Layout, region: TileId, i: i32, j: i32) -> Option<TileId> {
     let (level, side) = (layout.slot_level(), SIDE as i32);
     let (x, y, last) = (region.x as i32 * side + i, region.y as i32 * side + j, (1 << level) - 1);
@@ -141,7 +142,7 @@ impl Patch {
     }
 
     /// Those of some slots in a row, counted from the rim's corner.
-    #[inline]
+    #[inline(always)]
     fn run(&self, row: usize, first: usize, slots: usize) -> &[Candidate] {
         let start = row * (SIDE + 2 * self.rim) + first;
         &self.candidates[self.before[start].into()..self.before[start + slots].into()]
