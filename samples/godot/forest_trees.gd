@@ -28,7 +28,7 @@ static func spruce() -> Array[Mesh]:
 
 static func beech() -> Array[Mesh]:
 	var leaves := _leafy(Textures.new(LEAVES).foliage(LEAVES))
-	var bark := _woody(Textures.bark(Color(0.3, 0.28, 0.23), Color(0.5, 0.48, 0.41)))
+	var bark := _woody(Textures.bark(Color(0.27, 0.24, 0.17), Color(0.43, 0.4, 0.3)))
 	return [
 		_beech(26, 1.15, 9, leaves, bark),
 		_beech(9, 1.75, 4, leaves, bark),

@@ -25,7 +25,7 @@ func _initialize() -> void:
 	demo.get_node("Hud").free()
 	root.add_child(demo)
 	_planet = demo.get_node("Planet")
-	_scatter = demo.get_node_or_null("Planet/Forest")
+	_scatter = demo.get_node("Planet/Forest")
 	_camera = demo.get_node("Camera")
 	_sun = demo.get_node("Sun")
 	# The same detail as in a window of 900 lines.
@@ -48,6 +48,7 @@ func _render_all() -> void:
 	await _render("shore", _shore_south_of(places.largest_river_mouth), 3.0, 12.0)
 	await _render("dunes", _sandiest_place(), 250.0, 16.0, Vector2(-75, 16))
 	await _render("sunset", _planet.get_site(), 3500.0, 4.0, Vector2(-152.0, 1.5))
+	await _render_scatter()
 	_planet.world = FacettWorld.open("res://../worlds/earth.facett")
 	await _render("earth-orbit", _planet.get_site(), INF)
 	await _render("earth-alps", _planet.get_site(), 2500.0, 8.0)
@@ -58,7 +59,32 @@ func _render_all() -> void:
 
 
 func _is_settled() -> bool:
-	return _planet.is_settled() and (_scatter == null or _scatter.is_settled())
+	return _scatter.is_settled()
+
+
+func _render_scatter() -> void:
+	root.scaling_3d_scale = 2.0
+	_planet.world = FacettWorld.open("earthlike")
+	await _render("forest", _from_site(-620.0, 431.0), 1.7, -5.0, Vector2(30, 36), 16.0)
+	var field := FacettScatterRule.new()
+	field.spacing_m = 3.6
+	field.scale = Vector2(0.4, 3.2)
+	field.scale_skew = 4.0
+	field.coverage = 0.85
+	field.footprint = 0.8
+	field.tilt = 0.8
+	field.lean_deg = 20.0
+	_scatter.rules.append(field)
+	_planet.world = FacettWorld.open("marslike")
+	await _render("boulders", _from_site(-206.0, 548.0), 1.7, 7.0, Vector2(-82, 23), -12.0)
+	_scatter.rules.erase(field)
+	root.scaling_3d_scale = 1.0
+
+
+func _from_site(east_m: float, north_m: float) -> Vector2:
+	var site := _planet.get_site()
+	var metres := Vector2(east_m / cos(deg_to_rad(site.y)), north_m)
+	return site + metres * rad_to_deg(1.0 / _planet.get_radius_m())
 
 
 ## The crater's breach from the north.

@@ -36,8 +36,23 @@ func _initialize() -> void:
 	if arguments.size() == 2:
 		_site = Vector2(arguments[0].to_float(), arguments[1].to_float())
 
+	_prepare()
 	await _teleport(_site)
-	var figures := {
+	print("BENCH ", JSON.stringify(await _measure()))
+	quit()
+
+
+## For a script that extends this one, to put things on the planet.
+func _prepare() -> void:
+	pass
+
+
+func _is_settled() -> bool:
+	return _planet.is_settled()
+
+
+func _measure() -> Dictionary:
+	return {
 		"still_s": await _median(_still),
 		"still_warm_s": await _median(_still_back_to_back),
 		"flight_p99_s": await _flight(),
@@ -45,8 +60,6 @@ func _initialize() -> void:
 		"height_call_s": await _median(_height_call),
 		"draw_calls": _draw_calls(),
 	}
-	print("BENCH ", JSON.stringify(figures))
-	quit()
 
 
 ## Runs one frame at 60 Hz, and returns the seconds that the node took.
@@ -111,7 +124,7 @@ func _teleport(place: Vector2) -> float:
 	var worst_s := (Time.get_ticks_usec() - start_us) * 1e-6
 	worst_s += await _frame()
 	for frame in SETTLE_LIMIT_FRAMES:
-		if _planet.is_settled():
+		if _is_settled():
 			return worst_s
 		worst_s = maxf(worst_s, await _frame())
 	push_error("The ground did not settle")

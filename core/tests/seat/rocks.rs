@@ -48,5 +48,5 @@ fn rocks_are_the_same_on_every_machine() {
     assert_eq!(map.len(), MAP_SIDE * MAP_SIDE);
     let points = (0..VARIANTS).flat_map(|variant| Rock::new(variant).mesh(2).positions).flat_map(<[f32; 3]>::from);
     let bits = points.chain(map.into_flattened()).map(|value| u64::from(value.to_bits()));
-    assert_eq!(bits.fold(0, |hash: u64, bits| (hash ^ bits).wrapping_mul(0x100_0000_01b3)), 0);
+    assert_eq!(bits.fold(0, |hash: u64, bits| (hash ^ bits).wrapping_mul(0x100_0000_01b3)), 3_121_681_827_962_953_060);
 }

@@ -2,14 +2,14 @@
 
 use super::material::OwnMaterial;
 use super::shaders::Features;
-use godot::classes::ShaderMaterial;
+use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 use std::cell::Cell;
 use std::rc::Rc;
 
 enum Source {
     Code(String),
-    Users(OwnMaterial),
+    Users(Gd<Shader>),
 }
 
 pub(super) struct Outfit {
@@ -22,19 +22,13 @@ impl Outfit {
     /// Returns whether the shader has changed.
     pub fn compile(&self, features: Features) -> bool {
         let features = Features { has_holes: false, ..features };
-        let old = self.compiled.replace(Some(features));
-        if old == Some(features) {
+        if self.compiled.replace(Some(features)) == Some(features) {
             return false;
         }
         let mut material = self.material.clone();
         match &self.source {
             Source::Code(code) => material.set_shader(&features.with_code(code)),
-            Source::Users(own) => {
-                material.set_shader(&features.given_to(&own.shader));
-                if old.is_none() {
-                    own.copy_uniforms_to(&mut material);
-                }
-            }
+            Source::Users(shader) => material.set_shader(&features.given_to(shader)),
         }
         true
     }
@@ -52,7 +46,10 @@ impl PropMaterial {
 
     /// A copy of a user's material, so that no generated data is saved with the scene. `None` if it has no shader.
     pub fn copy_of(material: Gd<ShaderMaterial>) -> Option<Self> {
-        OwnMaterial::new(material).map(|own| Self::new(Source::Users(own)))
+        let own = OwnMaterial::new(material)?;
+        let copy = Self::new(Source::Users(own.shader.clone()));
+        own.copy_uniforms_to(&mut copy.resource().clone());
+        Some(copy)
     }
 
     fn new(source: Source) -> Self {

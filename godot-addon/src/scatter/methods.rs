@@ -127,7 +127,9 @@ impl FacettScatter {
         let is_ground_settled = self.ground().is_ok_and(|mut ground| ground.call("is_settled", &[]).booleanize());
         let wanted = self.survey().ok().flatten().zip(self.options().ok());
         let is_settled = is_ground_settled
-            && wanted.is_some_and(|(survey, options)| self.stream.has_settled_on(&survey.planting, options))
+            && wanted.is_some_and(|(survey, options)| {
+                !self.is_seen() || self.stream.has_settled_on(&survey.planting, options)
+            })
             && !self.awaits_features();
         // A caller that is told no will wait for the signal.
         self.was_settled &= is_settled;

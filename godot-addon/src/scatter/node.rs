@@ -93,6 +93,8 @@ pub struct FacettScatter {
     pub(super) planter: Planter,
     pub(super) stream: Stream,
     pub(super) error: Option<Error>,
+    /// Whether the last step had any, which it does not on a server.
+    pub(super) has_cameras: bool,
     pub(super) was_settled: bool,
     base: Base<Node3D>,
 }
@@ -127,7 +129,7 @@ impl INode3D for FacettScatter {
             Node3DNotification::EXIT_TREE => {
                 self.removed_ids = self.get_removed_ids();
                 (self.attachment, self.solid) = (None, None);
-                self.clear();
+                (self.stream, self.planter, self.was_settled) = Default::default();
             }
             _ => {}
         }
@@ -159,7 +161,8 @@ impl Prop for FacettScatter {
     }
 
     fn clear(&mut self) {
-        (self.stream, self.was_settled) = (Stream::default(), false);
+        self.was_settled = false;
+        self.stream.rest();
         self.planter.forget();
     }
 }
@@ -181,7 +184,8 @@ impl FacettScatter {
 
     fn advance(&mut self, stage: &mut Stage) -> Result<()> {
         let appearance = Appearance { layers: self.layers, shadow_distance_m: self.shadow_distance_m };
-        let (options, is_visible) = (self.options(), !stage.views.is_empty() && self.base().is_visible_in_tree());
+        self.has_cameras = !stage.views.is_empty();
+        let (options, is_visible) = (self.options(), self.is_seen());
         let ready = options.and_then(|options| Ok((self.planting(stage.world, is_in_editor())?.clone(), options)));
         match ready {
             Ok((planting, options)) if is_visible => self.stream.step(stage, &planting, options, appearance),
@@ -190,6 +194,10 @@ impl FacettScatter {
                 ready.map(drop)
             }
         }
+    }
+
+    pub(super) fn is_seen(&self) -> bool {
+        self.has_cameras && self.base().is_visible_in_tree()
     }
 
     pub(super) fn options(&self) -> Result<ScatterOptions> {

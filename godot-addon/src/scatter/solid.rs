@@ -6,12 +6,16 @@ use super::planting::Planting;
 use crate::physics::{Obstacle, Props, PropsTick, Surface};
 use facett::Result;
 use facett::props::scatter::{SolidOptions, Solids};
+use glam::DVec3;
 use godot::prelude::*;
+use std::collections::BTreeMap;
 
 pub struct SolidScatter {
     node: InstanceId,
     solids: Option<(Planting, Solids)>,
     surface: Surface,
+    /// Where each anchor was in the last tick.
+    positions: BTreeMap<u64, DVec3>,
     /// Goes up when an obstacle that physics has may be wrong.
     revision: u64,
     /// Some of the solids may be from before an edit.
@@ -20,7 +24,28 @@ pub struct SolidScatter {
 
 impl SolidScatter {
     pub fn new(node: InstanceId) -> Self {
-        Self { node, solids: None, surface: Surface::default(), revision: 0, is_catching_up: false }
+        Self {
+            node,
+            solids: None,
+            surface: Surface::default(),
+            positions: BTreeMap::new(),
+            revision: 0,
+            is_catching_up: false,
+        }
+    }
+
+    /// Whether an anchor is new or has jumped, and so could fall into an object before the workers had made it.
+    fn note_arrivals(&mut self, tick: &PropsTick) -> bool {
+        let mut has_arrivals = false;
+        for anchor in tick.anchors {
+            let reach_m = SolidOptions::default().margin_m + 2.0 * anchor.velocity.length() * tick.dt_s;
+            let last = self.positions.insert(anchor.id, anchor.position);
+            has_arrivals |= last.is_none_or(|last| last.distance(anchor.position) > reach_m);
+        }
+        if self.positions.len() > tick.anchors.len() {
+            self.positions = tick.anchors.iter().map(|anchor| (anchor.id, anchor.position)).collect();
+        }
+        has_arrivals
     }
 
     fn update(&mut self, tick: &PropsTick, planting: &Planting) -> Result<&Solids> {
@@ -38,7 +63,8 @@ impl SolidScatter {
                 }
             }
         };
-        let changes = if tick.waits { solids.update_blocking(tick.anchors)? } else { solids.update(tick.anchors)? };
+        let waits = self.note_arrivals(tick) || tick.waits;
+        let changes = if waits { solids.update_blocking(tick.anchors)? } else { solids.update(tick.anchors)? };
         // An obstacle that an edit has moved or taken away must not linger.
         self.revision += u64::from(self.is_catching_up && !changes.removed.is_empty());
         self.is_catching_up &= !changes.is_ready;

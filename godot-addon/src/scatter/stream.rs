@@ -3,14 +3,21 @@
 use super::picture::{Appearance, Drawn, Picture, RockMaps};
 use super::planting::Planting;
 use crate::draw::Stage;
+use crate::ground::is_in_editor;
+use crate::world::discard;
 use facett::Result;
 use facett::props::scatter::{ScatterOptions, ScatterStats, Scatterer};
+
+/// More than the presets and a forest keep round one camera. Their records take 13 MB.
+const RESERVED_OBJECTS: usize = 1 << 18;
 
 #[derive(Default)]
 pub struct Stream {
     /// With the revision of its planting.
     scatterer: Option<(u64, Scatterer)>,
     picture: Option<Picture>,
+    /// The revision of the planting that the picture was last shown.
+    adopted: u64,
     rock_maps: RockMaps,
     /// Nothing streams until the rocks can be drawn, so that they fade in.
     awaits_rocks: bool,
@@ -47,9 +54,15 @@ impl Stream {
             return frame.error.clone().map_or(Ok(()), Err);
         };
         let looks = || planting.kinds.iter().map(|kind| &kind.look);
-        self.picture.take_if(|picture| !picture.fits(&scene, looks()));
+        if std::mem::replace(&mut self.adopted, planting.revision) != planting.revision || is_in_editor() {
+            self.picture.take_if(|picture| !picture.adopt(&scene, looks()));
+        }
         let all: Option<Vec<u32>> = self.picture.is_none().then(|| frame.shown().map(|(handle, _)| handle).collect());
-        let picture = self.picture.get_or_insert_with(|| Picture::new(scene, looks(), &self.rock_maps));
+        let picture = self.picture.get_or_insert_with(|| {
+            let mut picture = Picture::new(scene, looks(), &self.rock_maps);
+            picture.reserve(RESERVED_OBJECTS.min(options.max_objects as usize));
+            picture
+        });
         let shown = |&handle: &u32| Some((handle, frame.get(handle)?));
         let mut result = frame.error.clone().map_or(Ok(()), Err);
         frame.left.iter().for_each(|&handle| picture.remove(handle));
@@ -64,9 +77,11 @@ impl Stream {
         result.and(picture.draw(stage, frame.clock_s, options.fade_s, appearance))
     }
 
-    /// Frees all but the rocks' maps.
+    /// Lets every object go, and keeps what is slow to make again.
     pub fn rest(&mut self) {
-        (self.scatterer, self.picture, self.awaits_rocks) = (None, None, false);
+        self.scatterer.take().into_iter().for_each(discard);
+        self.picture.iter_mut().for_each(Picture::empty);
+        self.awaits_rocks = false;
     }
 
     pub fn forget_looks(&mut self) {
@@ -81,7 +96,7 @@ impl Stream {
         let is_current = |(revision, scatterer): &(u64, Scatterer)| {
             *revision == planting.revision && *scatterer.options() == options
         };
-        self.is_settled() && self.scatterer.as_ref().is_none_or(is_current)
+        self.is_settled() && self.scatterer.as_ref().is_some_and(is_current)
     }
 
     pub fn stats(&self) -> (ScatterStats, Drawn) {

@@ -84,7 +84,7 @@ void fragment() {
 #ifdef FACETT_IS_CUT_OUT
 	// Mipmaps average leaves away, so a distant cut-out is let grow.
 	vec2 texels = fwidth(UV) * vec2(textureSize(albedo_texture, 0));
-	if (colour.a * (1.0 + 0.2 * log2(max(min(texels.x, texels.y), 1.0))) < alpha_scissor_threshold) {
+	if (colour.a * (1.0 + 0.12 * log2(max(min(texels.x, texels.y), 1.0))) < alpha_scissor_threshold) {
 		discard;
 	}
 #endif

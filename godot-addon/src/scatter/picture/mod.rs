@@ -59,6 +59,8 @@ pub struct Picture {
     texels: Vec<[f32; 4]>,
     /// What the lists were made for. `None` calls for new ones.
     listed: Option<(Vec<View>, Appearance)>,
+    /// `None` while nothing has been drawn since it was last emptied.
+    shown_as: Option<Appearance>,
     drawn: Drawn,
     scene: Gd<World3D>,
 }
@@ -77,17 +79,41 @@ impl Picture {
         }
         families.iter().flat_map(Family::materials).for_each(|material| material.set("facett_lists", table.texture()));
         let (store, regions, texels, drawn) = Default::default();
-        Self { families, uses, store, regions, table, texels, listed: None, drawn, scene }
+        Self { families, uses, store, regions, table, texels, listed: None, shown_as: None, drawn, scene }
     }
 
     pub fn fits<'a>(&self, scene: &Gd<World3D>, looks: impl ExactSizeIterator<Item = &'a Look>) -> bool {
         let is_same = |(&(family, casts_shadows), look): (&(usize, bool), &Look)| {
             self.families[family].model == look.model && casts_shadows == look.casts_shadows
         };
-        self.scene == *scene
-            && self.uses.len() == looks.len()
-            && self.uses.iter().zip(looks).all(is_same)
-            && !(is_in_editor() && self.families.iter().any(Family::is_outdated))
+        self.is_sound_in(scene) && self.uses.len() == looks.len() && self.uses.iter().zip(looks).all(is_same)
+    }
+
+    /// Takes other looks, if it has the meshes for them all. Returns whether it does.
+    pub fn adopt<'a>(&mut self, scene: &Gd<World3D>, looks: impl Iterator<Item = &'a Look>) -> bool {
+        let family_of = |look: &Look| self.families.iter().position(|family| family.model == look.model);
+        let uses = looks.map(|look| Some((family_of(look)?, look.casts_shadows))).collect::<Option<Vec<_>>>();
+        let Some(uses) = uses.filter(|_| self.is_sound_in(scene)) else { return false };
+        self.listed.take_if(|_| uses != self.uses);
+        self.uses = uses;
+        true
+    }
+
+    fn is_sound_in(&self, scene: &Gd<World3D>) -> bool {
+        self.scene == *scene && !(is_in_editor() && self.families.iter().any(Family::is_outdated))
+    }
+
+    /// Makes room now, so that no later frame has to.
+    pub fn reserve(&mut self, objects: usize) {
+        self.store.reserve(objects);
+    }
+
+    /// Removes every region, and stops drawing them at once.
+    pub fn empty(&mut self) {
+        if let Some(appearance) = self.shown_as.take() {
+            (0..self.regions.len() as u32).for_each(|handle| self.remove(handle));
+            self.list(&[], 0.0, 0.0, appearance);
+        }
     }
 
     pub fn drawn(&self) -> Drawn {
@@ -132,6 +158,7 @@ impl Picture {
 
     /// Call it in every step. A region fades in over `fade_s` from its `arrived_s`.
     pub fn draw(&mut self, stage: &mut Stage, clock_s: f64, fade_s: f64, appearance: Appearance) -> Result<()> {
+        self.shown_as = Some(appearance);
         let materials = || self.families.iter().flat_map(Family::materials);
         materials().for_each(|material| stage.dress(material));
         if !self.listed.as_ref().is_some_and(|(views, old)| views == stage.views && *old == appearance) {

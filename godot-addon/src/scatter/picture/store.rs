@@ -103,6 +103,12 @@ impl Store {
         Some(self.current * PAGE_OBJECTS + block * BLOCK_OBJECTS)
     }
 
+    pub fn reserve(&mut self, objects: usize) {
+        while self.pages.len() < objects.div_ceil(PAGE_OBJECTS).min(atlas_layer_limit()) {
+            self.grow();
+        }
+    }
+
     /// Returns the first new page.
     fn grow(&mut self) -> usize {
         let count = self.pages.len();
@@ -122,8 +128,7 @@ impl Store {
             }
             return None;
         }
-        // The first page is the first to be used, and stands in for those that have not been.
-        let filler = self.pages.first()?.image();
+        let filler = Page { records: vec![Record::default(); PAGE_OBJECTS], ..*self.pages.first()? }.image();
         let images = self.pages.iter().map(|page| if page.records.is_empty() { filler.clone() } else { page.image() });
         let mut texture = Texture2DArray::new_gd();
         texture.create_from_images(&images.collect());

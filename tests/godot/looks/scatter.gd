@@ -1,0 +1,73 @@
+extends "res://support/scatter_harness.gd"
+## Scattered objects have the light and the air of their ground.
+
+const OWN_SHADER := """
+shader_type spatial;
+#include "res://addons/facett/shaders/scatter.gdshaderinc"
+uniform vec3 paint;
+void vertex() {
+	FacettObject object = FACETT_OBJECT;
+	FACETT_PLACE(object)
+}
+void fragment() {
+	ALBEDO = paint;
+	FACETT_FINISH
+}
+void light() {
+	FACETT_OBJECT_LIGHT
+}
+"""
+
+
+func test_rocks_need_no_set_up_cast_shadows_and_stay_put_when_the_origin_shifts() -> void:
+	var sun := add_light(25.0)
+	sun.shadow_enabled = true
+	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	sun.directional_shadow_max_distance = 20.0
+	sun.rotation_degrees.y = 90.0
+	var planet := add_planet("moonlike")
+	planet.cell_px = 64.0
+	var origin: FacettOrigin = add(FacettOrigin.new())
+	origin.heavens = sun
+	var scatter: FacettScatter = add(FacettScatter.new(), planet)
+	var boulder := scatter.objects_near(Vector3.ZERO, 400.0, 2.0)[0]
+	var camera := add_camera()
+	var foot: Vector3 = boulder.transform.origin
+	camera.look_at_from_position(foot + Vector3(0.0, 0.8, 1.0) * boulder.size_m, foot)
+	var shaded := await settled_picture(scatter)
+	var stats := scatter.get_stats()
+	check(stats.drawn > 200 and stats.draw_calls <= 5, "few calls draw them all: %s" % stats)
+	scatter.shadow_distance_m = 0.0
+	var lit := await picture()
+	check_picture(shaded, differing_share(shaded, lit) > 0.01, "rocks cast shadows")
+	origin.shift_distance_m = 1.0
+	await frames(2)
+	check(camera.global_position.length() < 1.0, "the origin has shifted")
+	var shifted := await picture()
+	check_picture(shifted, differing_share(lit, shifted) < 0.01, "a shift changes no pixel")
+	scatter.hide()
+	check_picture(lit, differing_share(lit, await picture()) > 0.015, "rocks are drawn")
+
+
+func test_a_users_shader_is_placed_and_hazed_and_an_unfit_one_is_refused() -> void:
+	var rule := Scatter.everywhere(3000.0, [Scatter.ball(1500.0, Color.GREEN)])
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = OWN_SHADER
+	material.set_shader_parameter("paint", Vector3(1.0, 0.0, 0.0))
+	rule.material = material
+	rule.footprint = 0.0
+	var scatter := add_region([rule], 8000.0)
+	look_at_one(scatter, Vector3(0.0, 6000.0, 6000.0))
+	var image := await settled_picture(scatter)
+	var clear := colour_at(image, Vector2(0.5, 0.47))
+	check_picture(image, is_red(clear), "the shader draws it past the far plane")
+	scatter.get_parent().atmosphere_enabled = true
+	var hazy := colour_at(await picture(), Vector2(0.5, 0.47))
+	check(hazy.b > clear.b + 0.08, "the air adds blue to %s, and gives %s" % [clear, hazy])
+
+	rule.material = ShaderMaterial.new()
+	rule.material.shader = Shader.new()
+	rule.material.shader.code = "shader_type spatial;"
+	await frames(3)
+	expect_errors(["built on scatter.gdshaderinc"])
