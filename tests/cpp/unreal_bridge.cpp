@@ -31,6 +31,15 @@ Camera camera_at(const Vector &location_cm, const Vector &forward = {1.0, 0.0, -
 
 bool is_close(double a, double b, double within) { return std::fabs(a - b) <= within; }
 
+std::size_t count_at(const KeptMeshes &meshes, const Vector &location_cm) {
+    const std::vector<const MeshData *> shown = meshes.enabled();
+    return std::count_if(shown.begin(), shown.end(), [&](auto *mesh) { return mesh->location_cm == location_cm; });
+}
+
+bool has_one_origin(const KeptMeshes &meshes) {
+    return count_at(meshes, meshes.enabled().at(0)->location_cm) == meshes.enabled().size();
+}
+
 // On a closed surface every edge is walked once each way, so these cancel to 0. The engine keeps floats.
 std::uint64_t unmatched_edges(const std::vector<const MeshData *> &meshes) {
     std::uint64_t sum = 0;
@@ -118,7 +127,9 @@ void the_ground_is_closed_all_the_way_down(const Context &context, Pak &pak) {
     level.settle(camera_at({0.0, 0.0, 3e8}));
     // Too fast for the tiles, so that some are missing and some are fading in.
     for (double altitude_cm = 3e8; altitude_cm > 200.0; altitude_cm *= 0.3) {
-        level.planet->draw({camera_at({altitude_cm, 0.0, altitude_cm})}, 0.1);
+        do {
+            level.planet->draw({camera_at({altitude_cm, 0.0, altitude_cm})}, 0.1);
+        } while (!has_one_origin(level.ground));
         CHECK(unmatched_edges(level.ground.enabled()) == 0);
         let_workers_run();
     }
@@ -179,6 +190,38 @@ void meshes_are_pooled_and_written_only_when_they_change(const Context &context,
     fronts_and_normals_face_up(level.ground, *level.planet);
 }
 
+void a_new_origin_is_taken_a_few_meshes_a_frame(const Context &context, Pak &pak) {
+    pak.contents["Worlds/plain.facett"] = "format = 1\npreset = 'moonlike'\nshape.size_m = [100000, 100000]\n";
+    Level level(context, pak, at("Worlds/plain.facett", {}));
+    const auto over = [&](double x_cm) {
+        const Vector ground_cm = ok(level.planet->queries().ground_at({x_cm, 0.0, 0.0})).location_cm;
+        Camera camera = camera_at(plus(ground_cm, {0.0, 0.0, 1e4}));
+        camera.width_px = 400;
+        camera.height_px = 225;
+        return camera;
+    };
+    level.settle(over(0.0));
+    const Vector first_cm = level.ground.enabled().at(0)->location_cm;
+    double x_cm = 3.8e5;
+    level.settle(over(x_cm));
+    CHECK(count_at(level.ground, first_cm) == level.ground.enabled().size());
+    for (; count_at(level.ground, first_cm) == level.ground.enabled().size(); x_cm += 500.0) {
+        CHECK(x_cm < 5e5);
+        level.planet->draw({over(x_cm)}, 0.02);
+    }
+    CHECK(2 * count_at(level.ground, first_cm) > level.ground.enabled().size() && !level.planet->is_settled());
+    // Meshes of both origins are where they belong.
+    for (double ahead_cm = 2e4; ahead_cm < 2e6; ahead_cm *= 2.0) {
+        const double ground_cm = ok(level.planet->queries().ground_at({x_cm + ahead_cm, 7.0, 0.0})).location_cm[2];
+        CHECK(is_close(level.ground.top_cm(x_cm + ahead_cm, 7.0).value(), ground_cm, 0.05 * ahead_cm));
+    }
+    level.settle(over(x_cm));
+    CHECK(has_one_origin(level.ground) && count_at(level.ground, first_cm) == 0);
+
+    level.planet->draw({over(-3e6)}, 0.02);
+    CHECK(has_one_origin(level.ground));
+}
+
 void the_sea_is_a_blue_sheet_at_the_actor(const Context &context, Pak &pak) {
     pak.contents["Worlds/sea.facett"] =
         "format = 1\npreset = 'earthlike'\nshape.size_m = [2000, 2000]\nfacts.water = 0.9\n";
@@ -207,6 +250,9 @@ void the_sea_is_a_blue_sheet_at_the_actor(const Context &context, Pak &pak) {
 
 void colliders_follow_bodies_and_are_reused(const Context &context, Pak &pak) {
     Level level(context, pak, at("moonlike", CORNER));
+    // As in BeginPlay, before any time has passed.
+    level.planet->collide({{7, {0.0, 0.0, 90.0}, {}, 100.0}}, 0.0);
+    CHECK(level.warnings.empty() && level.colliders.top_cm(1.0, 2.0));
     std::size_t most = 0;
     for (double x_cm = 0.0; x_cm < 4e5; x_cm += 1e4) {
         const Vector ground_cm = ok(level.planet->queries().ground_at({x_cm, 0.3 * x_cm + 7.0, 0.0})).location_cm;
@@ -314,6 +360,7 @@ int main() {
                  the_actor_has_unreals_axes_and_centimetres,
                  the_ground_is_closed_all_the_way_down,
                  meshes_are_pooled_and_written_only_when_they_change,
+                 a_new_origin_is_taken_a_few_meshes_a_frame,
                  the_sea_is_a_blue_sheet_at_the_actor,
                  colliders_follow_bodies_and_are_reused,
                  edits_reach_the_picture_and_the_colliders,

@@ -94,9 +94,13 @@ UProceduralMeshComponent* FFacettMeshes::Prepare(int32 Mesh, const facett::unrea
 		Colours.Add(FColor(Colour[0], Colour[1], Colour[2], Colour[3]));
 	}
 	UProceduralMeshComponent* Component = Components[Mesh].Get();
-	if (Component)
+	const FVector Location = FromFacett(Data.location_cm);
+	if (Component && !Component->GetRelativeLocation().Equals(Location, 0.01))
 	{
-		Component->SetRelativeLocation(FromFacett(Data.location_cm), false, nullptr, ETeleportType::TeleportPhysics);
+		Component->SetRelativeLocation(Location, false, nullptr, ETeleportType::TeleportPhysics);
+		// The ground has not moved. Motion blur and temporal anti-aliasing would smear it along the component's jump.
+		Component->ResetSceneVelocity();
+		Component->MarkRenderStateDirty();
 	}
 	return Component;
 }

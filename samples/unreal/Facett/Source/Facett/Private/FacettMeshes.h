@@ -2,6 +2,7 @@
 
 #include "Bridge/Meshes.h"
 #include "CoreMinimal.h"
+#include "UObject/WeakObjectPtr.h"
 #include "UObject/WeakObjectPtrTemplates.h"
 
 class AActor;

@@ -6,6 +6,8 @@
 
 #include <facett.hpp>
 
+#include <cmath>
+
 namespace facett::unreal {
 
 inline constexpr double CM_PER_M = 100.0;
@@ -19,6 +21,7 @@ inline Vector plus(const Vector &a, const Vector &b) { return {a[0] + b[0], a[1]
 inline Vector minus(const Vector &a, const Vector &b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
 inline Vector times(const Vector &a, double scale) { return {a[0] * scale, a[1] * scale, a[2] * scale}; }
 inline double dot(const Vector &a, const Vector &b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+inline double distance_between(const Vector &a, const Vector &b) { return std::sqrt(dot(minus(a, b), minus(a, b))); }
 
 class Axes {
 public:

@@ -11,18 +11,27 @@
 
 namespace facett::unreal {
 
+// What meshes are measured from. Floats are fine enough while the eye is within `reach_m` of it.
+struct MeshOrigin {
+    Vector position_m{};
+    double reach_m = 0.0;
+};
+
 class PatchPool {
 public:
     // Meshes that are kept hidden, so that a patch which comes back into view costs nothing.
     static constexpr std::size_t SPARES = 1024;
+    // The most meshes that are rewritten in a frame only because the origin has moved.
+    static constexpr std::size_t MOVES_PER_FRAME = 32;
 
     // `baked_light` is a direction along the body's axes. With it, colours are shaded for an unlit material.
     PatchPool(Meshes &meshes, std::uint32_t sheet, const Axes &axes, std::optional<Vector> baked_light)
         : meshes_(meshes), sheet_(sheet), axes_(axes), baked_light_(baked_light) {}
 
-    // It must see every frame. `origin_m` is that of this frame or an earlier one. Every mesh that shows is
-    // measured from it, and so shares one transform: that is what keeps the seams closed.
-    Status show(const Streamer &streamer, const FacettFrame &frame, const Vector &origin_m) {
+    // It must see every frame. `origin` is that of this frame or an earlier one. Meshes that are measured from it
+    // share one transform, which keeps their seams closed to the bit. Those that still wait for a new origin are a
+    // float's rounding from their neighbours, so the finest, which are the nearest, go first.
+    Status show(const Streamer &streamer, const FacettFrame &frame, const MeshOrigin &origin) {
         forget_changed_tiles(frame);
         std::list<Entry> unseen;
         unseen.swap(shown_);
@@ -42,12 +51,29 @@ public:
         for (const FacettPatch *patch : newcomers) adopt(*patch);
 
         Status outcome;
+        const auto rewrite = [&](Entry &entry) {
+            const Status written = write(entry, streamer, frame.tile_cells, origin.position_m);
+            if (!written) outcome = written;
+        };
+        std::vector<Entry *> waiting;
         for (Entry &entry : shown_) {
-            if (Status written = refresh(entry, streamer, frame.tile_cells, origin_m); !written) outcome = written;
+            // After a teleport the old origin is too far off to be drawn from, even briefly.
+            const double moved_m = distance_between(entry.origin_m, origin.position_m);
+            if (!holds_wanted_shape(entry) || moved_m > 2.0 * origin.reach_m) {
+                rewrite(entry);
+            } else if (entry.origin_m != origin.position_m) {
+                waiting.push_back(&entry);
+            }
             set_enabled(entry, true);
         }
+        std::stable_sort(waiting.begin(), waiting.end(),
+                         [](const Entry *a, const Entry *b) { return a->patch.tile.level > b->patch.tile.level; });
+        for (std::size_t k = 0; k < waiting.size() && k < MOVES_PER_FRAME; k++) rewrite(*waiting[k]);
+        has_one_origin_ = waiting.size() <= MOVES_PER_FRAME;
         return outcome;
     }
+
+    bool has_one_origin() const { return has_one_origin_; }
 
 private:
     struct Entry {
@@ -99,13 +125,14 @@ private:
         return patch;
     }
 
-    Status refresh(Entry &entry, const Streamer &streamer, std::uint32_t tile_cells, const Vector &origin_m) {
+    static bool holds_wanted_shape(const Entry &entry) {
         const FacettPatch patch = with_stepped_weights(*entry.wanted);
-        const bool is_same = to_array(patch.weights) == to_array(entry.patch.weights) &&
-                             patch.slot == entry.patch.slot && patch.parent_slot == entry.patch.parent_slot &&
-                             origin_m == entry.origin_m;
-        if (entry.is_current && is_same) return {};
+        return entry.is_current && to_array(patch.weights) == to_array(entry.patch.weights) &&
+               patch.slot == entry.patch.slot && patch.parent_slot == entry.patch.parent_slot;
+    }
 
+    Status write(Entry &entry, const Streamer &streamer, std::uint32_t tile_cells, const Vector &origin_m) {
+        const FacettPatch patch = with_stepped_weights(*entry.wanted);
         if (grid_.empty()) grid_ = *patch_indices(tile_cells);
         // After a failure there are no vertices, and the mesh is left empty.
         Status status = streamer.patch_morphed(patch, sheet_, vertices_, &origin_m);
@@ -165,6 +192,7 @@ private:
     std::vector<std::uint16_t> grid_;
     std::vector<FacettMorphedVertex> vertices_;
     MeshData data_;
+    bool has_one_origin_ = true;
 };
 
 }  // namespace facett::unreal

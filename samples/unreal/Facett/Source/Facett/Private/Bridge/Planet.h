@@ -172,11 +172,11 @@ private:
         if (Status started = streamer_.get() ? Status() : start_streaming(); !started) return started;
         const Result<FacettFrame> frame = streamer_.update(views, dt_s);
         if (!frame) return Status(frame);
-        is_settled_ = frame->is_settled != 0;
 
         follow(*frame);
-        const Status ground = ground_.show(streamer_, *frame, *origin_m_),
-                     water = water_.show(streamer_, *frame, *origin_m_);
+        const Status ground = ground_.show(streamer_, *frame, *origin_);
+        const Status water = water_.show(streamer_, *frame, *origin_);
+        is_settled_ = frame->is_settled != 0 && ground_.has_one_origin() && water_.has_one_origin();
         return ground ? water : ground;
     }
 
@@ -184,11 +184,11 @@ private:
     void follow(const FacettFrame &frame) {
         // A float has steps of a third of a millimetre here.
         constexpr double KEPT_WITHIN_M = 4000.0;
-        const Vector latest_m = to_array(frame.selection->origin),
-                     moved_m = minus(latest_m, origin_m_.value_or(latest_m));
+        const Vector latest_m = to_array(frame.selection->origin);
         const double altitude_m = world_.place_of_position(latest_m)->height_m - frame.ground_height_m;
-        if (!origin_m_ || std::sqrt(dot(moved_m, moved_m)) > KEPT_WITHIN_M + 4.0 * std::fabs(altitude_m))
-            origin_m_ = latest_m;
+        const double reach_m = KEPT_WITHIN_M + 4.0 * std::fabs(altitude_m);
+        const bool is_kept = origin_ && distance_between(origin_->position_m, latest_m) <= reach_m;
+        origin_ = MeshOrigin{is_kept ? origin_->position_m : latest_m, reach_m};
     }
 
     Status apply(const FacettStamp &stamp) {
@@ -214,7 +214,7 @@ private:
     Streamer streamer_;
     PatchPool ground_, water_;
     ColliderPool collider_pool_;
-    std::optional<Vector> origin_m_;
+    std::optional<MeshOrigin> origin_;
     std::vector<std::uint64_t> held_;
     FacettStatus drawing_fault_ = FACETT_OK, collision_fault_ = FACETT_OK;
     bool is_settled_ = false;
