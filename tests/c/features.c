@@ -142,7 +142,8 @@ static double settle_features(FacettFeatureStreamer *streamer, const FacettView 
         const FacettFeatureDraw *draw = (const void *)((const char *)frame.draws + k * frame.draw_stride);
         Kept mesh = kept[draw->mesh_id];
         CHECK(mesh.is_held && draw->shown[0] == 0.0f && draw->shown[1] == 1.0f);
-        CHECK(mesh.feature == (mesh.kind == FACETT_MESH_BUILDINGS ? TOWER : mesh.kind == FACETT_MESH_ROADS ? STREET : TREE));
+        const uint32_t feature_of_kind[] = {TOWER, STREET, TREE};
+        CHECK(mesh.feature == feature_of_kind[mesh.kind]);
         drawn[mesh.kind]++;
         if (mesh.kind == FACETT_MESH_BUILDINGS) roof_m = mesh.top_m;
     }
