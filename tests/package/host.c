@@ -10,7 +10,10 @@
 #define CHECK(claim) ((claim) ? (void)0 : (fprintf(stderr, "failed: %s\n%s\n", #claim, facett_last_error()), exit(1)))
 #define OK(call) CHECK((call) == FACETT_OK)
 
+// The static library that Microsoft's tools build keeps SQLite's names.
+#ifndef _MSC_VER
 int sqlite3_open_v2(void) { abort(); }
+#endif
 
 static uint64_t hash_of_heights(const FacettWorld *world) {
     uint64_t hash = 0;

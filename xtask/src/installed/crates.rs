@@ -8,7 +8,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 /// Of `moonlike` at 23.5, 0.7, with terrain version 1.
-const HEIGHT_M: &str = "0";
+const HEIGHT_M: &str = "-2073.19";
 
 fn url() -> String {
     format!("file:///{}", root().to_string_lossy().replace('\\', "/").trim_start_matches('/'))

@@ -13,7 +13,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 /// What tests/package/host.c prints with terrain version 1, on every platform.
-const HEIGHTS_HASH: &str = "0";
+const HEIGHTS_HASH: &str = "da233d810976e156";
 
 struct Sdk {
     home: TempDir,

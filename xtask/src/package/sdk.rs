@@ -62,6 +62,10 @@ pub fn assemble(built: &Built, prefix: &Path) -> Result<()> {
 /// Renames SQLite's symbols, which would clash with the copy that most engines have.
 fn write_static_library(built: &Built, destination: &Path) -> Result<()> {
     let source = built.toolchain.products().join(built.platform().static_library());
+    if built.platform().triple().ends_with("msvc") {
+        // objcopy cannot read the import records that this archive holds.
+        return copy(&source, destination);
+    }
     let bytes = fs::read(&source)?;
     let symbols = ArchiveFile::parse(&*bytes)?.symbols()?.context("the static library has no index")?;
     let mut renames = BTreeSet::new();
@@ -77,7 +81,7 @@ fn write_static_library(built: &Built, destination: &Path) -> Result<()> {
     let list = scratch.path().join("renames");
     fs::write(&list, String::from_iter(renames))?;
     let mut objcopy = built.toolchain.objcopy()?;
-    objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd", "--redefine-syms"]);
+    objcopy.args(["--strip-debug", "-R.llvmbc", "-R.llvmcmd", "-R__LLVM,__bitcode", "--redefine-syms"]);
     run(objcopy.args([&list, &source, destination]))
 }
 

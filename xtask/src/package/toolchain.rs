@@ -86,7 +86,8 @@ impl Toolchain {
         let tools =
             self.sysroot.join("lib/rustlib").join(output(Command::new("rustc").arg("--print=host-tuple"))?.trim());
         let mut command = Command::new(tools.join("bin/rust-objcopy"));
-        command.env_remove("LD_LIBRARY_PATH");
+        // It does not find LLVM's library by itself.
+        command.envs(["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"].map(|name| (name, self.sysroot.join("lib"))));
         Ok(command)
     }
 }
