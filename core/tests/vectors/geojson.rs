@@ -136,3 +136,15 @@ fn reading_stops_when_cancelled() {
     cancel.cancel();
     assert_eq!(open_with(house("{}"), &ReadOptions { cancel, ..Default::default() }), Err(Error::Cancelled));
 }
+
+#[test]
+fn the_words_that_python_writes_for_odd_numbers_are_read() {
+    let vectors = open(collection(&[
+        house(r#"{"name":"NaN \"Infinity\\","height":NaN,"building":NaN,"levels":4}"#),
+        feature("{}", &geometry("Point", "[NaN,43]")),
+        feature("{}", &geometry("Point", "[7,-Infinity]")),
+    ]));
+    assert_eq!((vectors.feature(0).tag("name"), vectors.feature(0).form().height_m), (Some("NaN \"Infinity\\"), 12.0));
+    assert_eq!(causes(&vectors), [("malformed", 1), ("out_of_range", 1)]);
+    assert_refused(house(r#"{"height":Nil}"#), "not valid JSON");
+}

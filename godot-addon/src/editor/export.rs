@@ -104,7 +104,9 @@ fn is_ours(files: &Files, path: &Path, mention: &Mention) -> bool {
         let is_root = in_pack(path).is_none_or(|packed| packed.ends_with('/'));
         return !is_root && (mention.is_certain || is_tile_folder(files, path));
     }
-    let is_own = has_extension(path, WORLD_FILE) || has_extension(path, STAMP_FILE) || is_feature_file(path);
+    let is_own = has_extension(path, WORLD_FILE)
+        || has_extension(path, STAMP_FILE)
+        || mention.is_near_features && is_feature_file(path);
     let has_our_name = is_own || is_raster_name(path, Content::Heights) || is_raster_name(path, Content::Colour);
     // A string that names no file may be a pattern, which the script fills in.
     let is_pattern = path.to_string_lossy().contains(['%', '{']);

@@ -15,6 +15,8 @@ pub struct Mention {
     pub path: GString,
     /// Otherwise it is some string, and only its extension can tell.
     pub is_certain: bool,
+    /// Whether the file that mentions it may set the `files` of a `FacettFeatures`.
+    pub is_near_features: bool,
 }
 
 /// `class` is that of the resource at `path`.
@@ -33,7 +35,7 @@ pub fn in_file(path: &GString, class: &str) -> Vec<Mention> {
             in_text(&text)
         }
         extension if class == "FacettWorld" || extension == STAMP_FILE => {
-            vec![Mention { path: path.clone(), is_certain: true }]
+            vec![Mention { path: path.clone(), is_certain: true, is_near_features: false }]
         }
         _ => Vec::new(),
     }
@@ -41,6 +43,7 @@ pub fn in_file(path: &GString, class: &str) -> Vec<Mention> {
 
 fn in_text(text: &str) -> Vec<Mention> {
     let names_a_class = text.contains("Facett");
+    let is_near_features = text.contains("FacettFeatures") || text.contains(".files");
     let mention = |(start, _): (usize, &str)| {
         let (before, rest) = text.split_at(start);
         let quote = before.chars().next_back().filter(|quote| matches!(quote, '"' | '\''))?;
@@ -49,7 +52,7 @@ fn in_text(text: &str) -> Vec<Mention> {
         let before = before.trim_end_matches([quote, '\\']).trim_end();
         let is_certain = names_a_class && BEFORE_OURS.iter().any(|mark| before.ends_with(mark));
         let is_godots = BEFORE_GODOTS.iter().any(|mark| before.ends_with(mark));
-        (!is_godots).then(|| Mention { path: path.into(), is_certain })
+        (!is_godots).then(|| Mention { path: path.into(), is_certain, is_near_features })
     };
     text.match_indices("res://").chain(text.match_indices("uid://")).filter_map(mention).collect()
 }

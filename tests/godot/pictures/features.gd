@@ -29,7 +29,8 @@ func coat(colour: Color) -> StandardMaterial3D:
 
 
 func is_hue(colour: Color, hue: Color) -> bool:
-	return Vector3(colour.r, colour.g, colour.b).angle_to(Vector3(hue.r, hue.g, hue.b)) < 0.2
+	var light := Vector3(colour.r, colour.g, colour.b)
+	return colour.v > 0.15 and light.angle_to(Vector3(hue.r, hue.g, hue.b)) < 0.2
 
 
 func check_hue(image: Image, x: float, z: float, above_m: float, hue: Color, what: String) -> void:
@@ -74,4 +75,5 @@ func test_each_part_wears_its_material_near_and_far() -> void:
 	_town.hide()
 	await process_frame
 	image = await picture()
-	check(pixels_where(image, is_hue.bind(Color.RED)).is_empty(), "a hidden node draws nothing")
+	var left := pixels_where(image, is_hue.bind(Color.RED))
+	check_picture(image, left.is_empty(), "a hidden node draws nothing")

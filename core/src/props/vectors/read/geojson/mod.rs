@@ -4,6 +4,7 @@
 
 mod frame;
 mod geometry;
+mod non_finite;
 mod properties;
 
 use super::format::{Cause, cause, enter_space};
@@ -11,11 +12,12 @@ use crate::props::vectors::{Builder, Flaw, Kind, Tags, tags};
 use crate::raster::crs::Crs;
 use frame::Frame;
 use geometry::{Geometry, Parts};
+use non_finite::NonFinite;
 use properties::Properties;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use std::io::BufRead;
+use std::io::{BufRead, BufReader, Read};
 
 /// With one of these and no `building`, an area is something else; and so is a line with no `highway`.
 const OTHER_THINGS: [&str; 18] = [
@@ -40,10 +42,11 @@ const OTHER_THINGS: [&str; 18] = [
 ];
 
 /// Returns a system that the file names only after its features, unless one is given.
-pub(super) fn read(mut text: impl BufRead, crs: Option<&Crs>, builder: &mut Builder) -> Result<Option<Crs>, Cause> {
+pub(super) fn read(text: impl Read, crs: Option<&Crs>, builder: &mut Builder) -> Result<Option<Crs>, Cause> {
     let frame = Frame::new(crs.cloned().unwrap_or_else(Crs::wgs84));
     let is_crs_given = crs.is_some();
     let mut reader = Reader { builder, frame, is_crs_given, late_crs: None, count: 0, parts: Default::default() };
+    let mut text = BufReader::new(NonFinite::new(text));
     let Err(error) = reader.read_texts(&mut text) else { return Ok(reader.late_crs) };
     // The parser takes a number that is cut short for a bad one.
     let is_cut = error.to_string().starts_with("invalid number") && text.fill_buf().is_ok_and(<[u8]>::is_empty);
@@ -82,7 +85,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read_texts(&mut self, text: impl BufRead) -> serde_json::Result<()> {
+    fn read_texts(&mut self, text: &mut BufReader<impl Read>) -> serde_json::Result<()> {
         let mut json = serde_json::Deserializer::from_reader(text);
         loop {
             self.deserialize(&mut json)?;

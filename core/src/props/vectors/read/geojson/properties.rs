@@ -26,8 +26,8 @@ impl<'a> Properties<'a> {
                     found.tags.extend(inner.into_iter().filter_map(|(key, value)| Some((key, text(value)?))));
                 }
                 Some(pairs) if is_bag && pairs.contains("=>") => found.take_hstore(&pairs),
-                Some(value) => found.tags.push((key, value)),
-                None => {}
+                Some(value) if !value.is_empty() => found.tags.push((key, value)),
+                _ => {}
             }
         }
         let id = id.and_then(text);
