@@ -106,12 +106,15 @@ impl<'a> Schedule<'a> {
     ) -> Result<()> {
         let (mut nodes, mut blends) = (Points::with_capacity(2 * points.len()), Vec::new());
         if let Some(span) = self.plan.node_span {
-            blends.extend(points.iter().map(|point| {
-                let [(u, past_u), (v, past_v)] = point.map(|at| (at & -span, at & (span - 1)));
-                let [next_u, next_v] = [u + past_u.signum() * span, v + past_v.signum() * span];
-                let around = [[u, v], [next_u, v], [u, next_v], [next_u, next_v]].map(|node| nodes.index_of(node));
-                (around, [past_u, past_v].map(|past| (f64::from(past) / f64::from(span)) as f32))
-            }));
+            blends.reserve(points.len());
+            for &[at_u, at_v] in points {
+                let (u, v, past_u, past_v) = (at_u & -span, at_v & -span, at_u & (span - 1), at_v & (span - 1));
+                let (next_u, next_v) = (u + past_u.signum() * span, v + past_v.signum() * span);
+                let near = [nodes.index_of([u, v]), nodes.index_of([next_u, v])];
+                let far = [nodes.index_of([u, next_v]), nodes.index_of([next_u, next_v])];
+                let share = |past: i32| (f64::from(past) / f64::from(span)) as f32;
+                blends.push(([near[0], near[1], far[0], far[1]], [share(past_u), share(past_v)]));
+            }
         }
         let (carried, nearby) = (self.carried_at(&nodes.list, unwarper)?, self.waters_near(tile));
         for (start, feet) in (0..).step_by(BATCH).zip(feet.chunks(BATCH)) {
@@ -128,8 +131,8 @@ impl<'a> Schedule<'a> {
     }
 
     fn carried_at(&mut self, nodes: &[[i32; 2]], unwarper: &mut Unwarper) -> Result<Vec<[f32; CARRIED]>> {
-        let mut carried = Vec::with_capacity(nodes.len());
-        for nodes in nodes.chunks(BATCH) {
+        let mut carried = vec![[0.0; CARRIED]; nodes.len()];
+        for (nodes, carried) in nodes.chunks(BATCH).zip(carried.chunks_mut(BATCH)) {
             self.cancel.check()?;
             self.feet.len = nodes.len();
             for (i, &node) in nodes.iter().enumerate() {
@@ -138,8 +141,11 @@ impl<'a> Schedule<'a> {
             }
             dispatch!(self.field.simd.0, _ => self.feet.wrap_onto(&self.field.shape));
             self.run_broad()?;
-            carried
-                .extend((0..nodes.len().min(BATCH)).map(|i| std::array::from_fn(|quantity| self.values[quantity][i])));
+            for (quantity, values) in self.values.iter().enumerate() {
+                for (carried, &value) in carried.iter_mut().zip(values) {
+                    carried[quantity] = value;
+                }
+            }
         }
         Ok(carried)
     }

@@ -172,7 +172,7 @@ fn stand(
 /// Spins an object, leans it by an angle whose tangent is up to `lean`, and stands it along `axis`.
 #[inline]
 fn rotation(axis: DVec3, lean: f64, luck: u64) -> DQuat {
-    let [spin, way] = [0, 1].map(|k| direction(share(luck, k).into()));
+    let (spin, way) = (direction(share(luck, 0).into()), direction(share(luck, 1).into()));
     let aside = way * (lean * f64::from(share(luck, 2)));
     // None of these is of unit length until the end. Each arc is from +Z, and the long way has none.
     let arc = |to: DVec3| DQuat::from_xyzw(-to.y, to.x, 0.0, to.length() + to.z);

@@ -11,7 +11,7 @@ use glam::DVec3;
 use std::f64::consts::FRAC_PI_4;
 
 /// What a slot would hold.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Candidate {
     pub slot: TileId,
     /// Along the face's u and v.
@@ -77,22 +77,20 @@ impl<'a> Face<'a> {
         ((self.axes[0] * x + self.axes[1] * y + self.axes[2]) * scale, area)
     }
 
+    /// What a slot would hold, and whether it does.
     #[inline(always)]
-    fn candidate(&self, slot: TileId) -> Option<Candidate> {
-        let (layout, hash) = (self.layout, self.layout.hash(slot));
-        let luck = f64::from(share(hash, 0));
-        if luck >= layout.chance {
-            return None;
-        }
+    fn candidate(&self, slot: TileId, hash: u64) -> (Candidate, bool) {
+        let (layout, luck) = (self.layout, f64::from(share(hash, 0)));
         let span = slot.span();
         let along = |index: u32, shift: u32| {
             index as i32 * span - LATTICE_HALF + (((hash >> shift & 0xfff) * span as u64) >> 12) as i32
         };
         let (u, v, on_line) = (along(slot.x, 16), along(slot.y, 28), -layout.line_span);
-        let lattice = if hash & 1 == 0 { [u & on_line, v] } else { [u, v & on_line] };
+        let is_odd = -((hash & 1) as i32);
+        let lattice = [u & (on_line | is_odd), v & (on_line | !is_odd)];
         let (point, area) = self.locate(lattice);
-        let is_there = luck < layout.chance * area && u < self.limit[0] && v < self.limit[1];
-        is_there.then(|| Candidate { slot, lattice, point, size_m: layout.rule.size_of_rank(rank(hash)), hash })
+        let is_there = (luck < layout.chance * area) & (u < self.limit[0]) & (v < self.limit[1]);
+        (Candidate { slot, lattice, point, size_m: layout.rule.size_of_rank(rank(hash)), hash }, is_there)
     }
 }
 
@@ -125,19 +123,32 @@ struct Patch {
 
 impl Patch {
     fn new(layout: &Layout, region: TileId) -> Self {
-        let (rim, face) = (layout.reach as i32, Face::new(layout, region));
-        let slots = (SIDE + 2 * layout.reach).pow(2);
-        let (mut candidates, mut before) = (Vec::with_capacity(slots), Vec::with_capacity(slots + 1));
-        for j in -rim..SIDE as i32 + rim {
-            for i in -rim..SIDE as i32 + rim {
-                before.push(candidates.len() as u16);
-                candidates.extend(match slot_beside(layout, region, i, j) {
-                    Some(slot) if slot.face == region.face => face.candidate(slot),
-                    other => other.and_then(|slot| Face::new(layout, slot).candidate(slot)),
-                });
+        let (rim, side, face) = (layout.reach as i32, SIDE + 2 * layout.reach, Face::new(layout, region));
+        // Each pass writes every entry and counts those that stay, as a branch on luck would be mispredicted.
+        let (mut lucky, mut count) = (vec![(0, region, 0); side * side], 0);
+        for (row, j) in (-rim..SIDE as i32 + rim).enumerate() {
+            for (column, i) in (-rim..SIDE as i32 + rim).enumerate() {
+                if let Some(slot) = slot_beside(layout, region, i, j) {
+                    let hash = layout.hash(slot);
+                    lucky[count] = ((row * side + column) as u32, slot, hash);
+                    count += usize::from(f64::from(share(hash, 0)) < layout.chance);
+                }
             }
         }
-        before.push(candidates.len() as u16);
+        let (mut candidates, mut before, mut kept) = (vec![Candidate::default(); count], vec![0; side * side + 1], 0);
+        for &(index, slot, hash) in &lucky[..count] {
+            let (candidate, is_there) = match slot.face == region.face {
+                true => face.candidate(slot, hash),
+                false => Face::new(layout, slot).candidate(slot, hash),
+            };
+            (candidates[kept], before[index as usize + 1]) = (candidate, u16::from(is_there));
+            kept += usize::from(is_there);
+        }
+        let mut sum = 0;
+        for count in &mut before {
+            sum += *count;
+            *count = sum;
+        }
         Self { rim: layout.reach, candidates, before }
     }
 
@@ -152,28 +163,42 @@ impl Patch {
     fn is_crowded_out(&self, own: &Candidate, footprint: f64) -> bool {
         let [i, j] = [own.slot.x, own.slot.y].map(|index| index as usize % SIDE);
         let mut is_crowded = false;
-        for other in (j..=j + 2 * self.rim).flat_map(|row| self.run(row, i, 2 * self.rim + 1)) {
-            let apart_m = 0.5 * footprint * f64::from(own.size_m + other.size_m);
-            is_crowded |= (other.hash < own.hash) & (own.point.distance_squared(other.point) < apart_m * apart_m);
+        for row in j..j + 2 * self.rim + 1 {
+            for other in self.run(row, i, 2 * self.rim + 1) {
+                let apart_m = 0.5 * footprint * f64::from(own.size_m + other.size_m);
+                is_crowded |= (other.hash < own.hash) & (own.point.distance_squared(other.point) < apart_m * apart_m);
+            }
         }
         is_crowded
     }
 }
 
+/// `Vec::retain` with no branch.
+#[inline(always)]
+fn sift(candidates: &mut Vec<&Candidate>, mut stays: impl FnMut(&Candidate) -> bool) {
+    let mut kept = 0;
+    for index in 0..candidates.len() {
+        let candidate = candidates[index];
+        candidates[kept] = candidate;
+        kept += usize::from(stays(candidate));
+    }
+    candidates.truncate(kept);
+}
+
 /// By row.
 pub fn candidates(layout: &Layout, region: TileId, subset: Subset) -> Vec<Candidate> {
-    let (patch, mut recent, mut kept) = (Patch::new(layout, region), Recent::default(), Vec::new());
-    kept.reserve(patch.candidates.len());
-    for own in (0..SIDE).flat_map(|row| patch.run(row + patch.rim, patch.rim, SIDE)) {
-        let luck = mix(own.hash);
-        let stays = rank(own.hash) < subset.density
-            && own.size_m >= subset.least_size_m as f32
-            && layout.clumps.as_ref().is_none_or(|clumps| share(luck, 0) < clumps.share(own.point, &mut recent))
-            && (patch.rim == 0 || !patch.is_crowded_out(own, layout.rule.footprint))
-            && layout.mask.as_ref().is_none_or(|mask| f64::from(share(luck, 1)) < mask.share(own.point));
-        if stays {
-            kept.push(*own);
-        }
+    let (patch, mut recent) = (Patch::new(layout, region), Recent::default());
+    let mut kept = Vec::with_capacity(patch.candidates.len());
+    (0..SIDE).for_each(|row| kept.extend(patch.run(row + patch.rim, patch.rim, SIDE)));
+    sift(&mut kept, |own| (rank(own.hash) < subset.density) & (own.size_m >= subset.least_size_m as f32));
+    if let Some(clumps) = &layout.clumps {
+        sift(&mut kept, |own| share(mix(own.hash), 0) < clumps.share(own.point, &mut recent));
     }
-    kept
+    if patch.rim > 0 {
+        sift(&mut kept, |own| !patch.is_crowded_out(own, layout.rule.footprint));
+    }
+    if let Some(mask) = &layout.mask {
+        sift(&mut kept, |own| f64::from(share(mix(own.hash), 1)) < mask.share(own.point));
+    }
+    kept.into_iter().copied().collect()
 }
