@@ -864,6 +864,7 @@ typedef struct FacettPatch {
     float heights_m[2];
     // Whether water shows on the patch at some morph. See WATER.
     uint32_t has_water;
+    // Always 0.
     uint32_t reserved;
 } FacettPatch;
 
@@ -886,6 +887,7 @@ typedef struct FacettSelection {
     uint32_t visited;
     // The deepest that shows.
     uint32_t level;
+    // Always 0.
     uint32_t reserved;
 } FacettSelection;
 
@@ -1902,6 +1904,7 @@ FacettStatus facett_triangles_new(const struct FacettWorld *world,
                                   struct FacettTriangles **triangles,
                                   struct FacettMesh *mesh);
 
+// Ends the loan of its mesh.
 void facett_triangles_free(struct FacettTriangles *triangles);
 
 // A point at rest at the origin, with id 0. Pass `sizeof *anchor`.
@@ -2104,7 +2107,7 @@ FacettStatus facett_patch_positions(const struct FacettStreamer *streamer,
                                     size_t *count);
 
 // facett_patch_vertices at the water's level, for a patch that has_water. The normals are the shape's,
-// and the depths and cover are those of the ground below.
+// and the depths and cover are those of the ground below. `count` may be NULL.
 FacettStatus facett_patch_water_vertices(const struct FacettStreamer *streamer,
                                          uint64_t patch_id,
                                          struct FacettVertex *vertices,
@@ -2112,7 +2115,7 @@ FacettStatus facett_patch_water_vertices(const struct FacettStreamer *streamer,
                                          size_t capacity,
                                          size_t *count);
 
-// facett_patch_positions at the water's level, for a patch that has_water.
+// facett_patch_positions at the water's level, for a patch that has_water. `count` may be NULL.
 FacettStatus facett_patch_water_positions(const struct FacettStreamer *streamer,
                                           uint64_t patch_id,
                                           const uint16_t weights[4],

@@ -26,12 +26,7 @@ pub(crate) fn check_size<T: Growable>(name: std::fmt::Arguments, size: usize) ->
 }
 
 /// Fills `size` bytes: with as much of `value` as fits, and then with zeros.
-#[inline]
 pub(crate) unsafe fn write_resized<T: Growable>(value: &T, to: NonNull<u8>, size: usize) {
-    if size == size_of::<T>() {
-        // Of a known size, so that an array's elements cost no call each.
-        return unsafe { to.cast().write_unaligned(*value) };
-    }
     let shared = size.min(size_of::<T>());
     unsafe {
         to.copy_from_nonoverlapping(NonNull::from(value).cast(), shared);

@@ -163,7 +163,7 @@ pub unsafe extern "C" fn facett_patch_positions(
 }
 
 /// facett_patch_vertices at the water's level, for a patch that has_water. The normals are the shape's,
-/// and the depths and cover are those of the ground below.
+/// and the depths and cover are those of the ground below. `count` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_patch_water_vertices(
     streamer: *const FacettStreamer,
@@ -176,7 +176,7 @@ pub unsafe extern "C" fn facett_patch_water_vertices(
     guard(|| unsafe { Request(streamer, patch_id, Sheet::Water).vertices(vertices, stride, capacity, count) })
 }
 
-/// facett_patch_positions at the water's level, for a patch that has_water.
+/// facett_patch_positions at the water's level, for a patch that has_water. `count` may be NULL.
 /// cbindgen:ptrs-as-arrays=[[weights;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_patch_water_positions(

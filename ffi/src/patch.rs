@@ -56,12 +56,14 @@ pub struct FacettPatch {
     pub heights_m: [f32; 2],
     /// Whether water shows on the patch at some morph. See WATER.
     pub has_water: u32,
+    /// Always 0.
     pub reserved: u32,
 }
 
 unsafe impl Growable for FacettPatch {}
 
 impl From<&Patch> for FacettPatch {
+    #[inline]
     fn from(patch: &Patch) -> Self {
         Self {
             id: patch.id(),
@@ -103,6 +105,7 @@ pub struct FacettSelection {
     pub visited: u32,
     /// The deepest that shows.
     pub level: u32,
+    /// Always 0.
     pub reserved: u32,
 }
 

@@ -67,8 +67,12 @@ impl<T: Growable> Structs<T> {
 
     pub unsafe fn fill(&self, values: impl ExactSizeIterator<Item = T>, count: *mut usize) -> Outcome {
         unsafe { self.0.reserve(values.len(), count) }?;
-        for (element, value) in self.0.elements().zip(values) {
-            unsafe { write_resized(&value, element.cast(), self.0.stride) };
+        let elements = self.0.elements().zip(values);
+        if self.0.stride == size_of::<T>() {
+            // In a loop of its own, each value is built in its place.
+            elements.for_each(|(element, value)| unsafe { element.write_unaligned(value) });
+        } else {
+            elements.for_each(|(element, value)| unsafe { write_resized(&value, element.cast(), self.0.stride) });
         }
         Ok(())
     }

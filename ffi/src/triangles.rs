@@ -89,6 +89,7 @@ pub unsafe extern "C" fn facett_triangles_new(
     })
 }
 
+/// Ends the loan of its mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_triangles_free(triangles: *mut FacettTriangles) {
     unsafe { free(triangles) }

@@ -3,6 +3,7 @@
 import struct
 import sys
 from ctypes import CDLL, Structure, byref, c_char_p, c_double, c_size_t, c_uint32, c_uint64, c_void_p, sizeof
+from itertools import chain
 from pathlib import Path
 
 COLUMNS, ROWS, MAX_PATCHES = 512, 256, 15_000
@@ -40,7 +41,7 @@ print(f"{count.value} patches, down to level {max((patch.level for patch in patc
 
 # The whole body in longitude and latitude, as a 16-bit picture.
 grid = [(360 * (x + 0.5) / COLUMNS - 180, 90 - 180 * (y + 0.5) / ROWS) for y in range(ROWS) for x in range(COLUMNS)]
-places, heights = (c_double * 2 * len(grid))(*grid), (c_double * len(grid))()
+places, heights = (c_double * (2 * len(grid)))(*chain(*grid)), (c_double * len(grid))()
 call("heights", world, places, c_size_t(16), c_size_t(len(grid)), heights, c_size_t(8))
 low, high = min(heights), max(heights)
 pixels = [round(65535 * (height - low) / (high - low or 1)) for height in heights]

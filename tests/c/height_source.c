@@ -11,7 +11,9 @@ typedef struct Waves {
     atomic_ullong pixels_asked;
 } Waves;
 
-static double wave_m(double lon, double lat) { return 3000.0 * sin(lon / 57.29577951308232) * cos(lat / 57.29577951308232); }
+static double wave_m(double lon, double lat) {
+    return 3000.0 * sin(lon / 57.29577951308232) * cos(lat / 57.29577951308232);
+}
 
 static int32_t waves_read(void *user, const FacettHeightWindow *window, float *heights_m) {
     Waves *waves = user;
@@ -22,7 +24,8 @@ static int32_t waves_read(void *user, const FacettHeightWindow *window, float *h
     waves->pixels_asked += size[0] * size[1];
     for (uint32_t row = first[1]; row < first[1] + size[1]; row++)
         for (uint32_t column = first[0]; column < first[0] + size[0]; column++)
-            *heights_m++ = (float)(waves->lift_m + wave_m(360.0 * (column + 0.5) / whole[0] - 180.0, 90.0 - 180.0 * (row + 0.5) / whole[1]));
+            *heights_m++ = (float)(waves->lift_m + wave_m(360.0 * (column + 0.5) / whole[0] - 180.0,
+                                                          90.0 - 180.0 * (row + 0.5) / whole[1]));
     return 0;
 }
 
@@ -31,8 +34,15 @@ static void waves_retain(void *user) { ((Waves *)user)->owners++; }
 static void waves_release(void *user) { ((Waves *)user)->owners--; }
 
 static FacettHeightSource source_of(Waves *waves) {
-    return (FacettHeightSource){sizeof(FacettHeightSource), UINT32_MAX, {1 << 20, 1 << 19}, "waves", waves,
-                                waves_read, waves_version, waves_retain, waves_release};
+    return (FacettHeightSource){sizeof(FacettHeightSource),
+                                UINT32_MAX,
+                                {1 << 20, 1 << 19},
+                                "waves",
+                                waves,
+                                waves_read,
+                                waves_version,
+                                waves_retain,
+                                waves_release};
 }
 
 static int32_t mesa_read(void *user, const FacettHeightWindow *window, float *heights_m) {
@@ -42,9 +52,12 @@ static int32_t mesa_read(void *user, const FacettHeightWindow *window, float *he
     return 0;
 }
 
-#define GLOBE "format = 1\npreset = 'moonlike'\n[[elevation]]\nfile = 'host://waves'\ncrs = 'moon'\nbounds = [-180, -90, 180, 90]\n"
+#define GLOBE                                                                                                          \
+    "format = 1\npreset = 'moonlike'\n[[elevation]]\nfile = 'host://waves'\ncrs = 'moon'\nbounds = [-180, -90, 180, "  \
+    "90]\n"
 
-static FacettStatus parse(const Scene *scene, const char *text, const FacettHeightSource *sources, size_t count, FacettWorld **world) {
+static FacettStatus parse(const Scene *scene, const char *text, const FacettHeightSource *sources, size_t count,
+                          FacettWorld **world) {
     FacettOpenOptions options;
     OK(facett_open_options_init(&options, sizeof options));
     options.height_sources = sources;
@@ -85,13 +98,17 @@ static void a_view_asks_only_for_its_windows(void) {
 static void sources_stack_and_take_detail(void) {
     Waves waves = {0};
     Scene scene = scene_of(&waves, NULL);
-    FacettHeightSource sources[] = {source_of(&waves), {sizeof *sources, 1, {300, 200}, "mesa", NULL, mesa_read, NULL, NULL, NULL}};
+    FacettHeightSource sources[] = {source_of(&waves),
+                                    {sizeof *sources, 1, {300, 200}, "mesa", NULL, mesa_read, NULL, NULL, NULL}};
     FacettWorld *stacked, *detailed, *none = NULL;
-    OK(parse(&scene, GLOBE "[[elevation]]\nfile = 'host://mesa'\npriority = 1\ncrs = 'moon'\nbounds = [10, 10, 13, 12]", sources, 2, &stacked));
-    CHECK(fabs(height_at(stacked, 11.5, 11.0) - 9000.0) < 0.01 && height_at(stacked, 20.0, 11.0) == height_at(scene.world, 20.0, 11.0));
+    OK(parse(&scene, GLOBE "[[elevation]]\nfile = 'host://mesa'\npriority = 1\ncrs = 'moon'\nbounds = [10, 10, 13, 12]",
+             sources, 2, &stacked));
+    CHECK(fabs(height_at(stacked, 11.5, 11.0) - 9000.0) < 0.01 &&
+          height_at(stacked, 20.0, 11.0) == height_at(scene.world, 20.0, 11.0));
     OK(parse(&scene, GLOBE "detail = true", sources, 1, &detailed));
     double most_m = 0.0;
-    for (int k = 0; k < 20; k++) most_m = fmax(most_m, fabs(height_at(detailed, k, 5.0) - height_at(scene.world, k, 5.0)));
+    for (int k = 0; k < 20; k++)
+        most_m = fmax(most_m, fabs(height_at(detailed, k, 5.0) - height_at(scene.world, k, 5.0)));
     CHECK(most_m > 0.01 && most_m < 50.0);
 
     FAILS(parse(&scene, GLOBE, sources + 1, 1, &none), FACETT_UNREADABLE, "host://waves");
@@ -122,7 +139,8 @@ static void a_failure_is_unavailable_until_it_is_mended(void) {
     Scene scene = scene_of(&waves, NULL);
     FacettView view = from_orbit();
     double height_m;
-    FAILS(facett_ground_height(scene.world, CUBE_CORNER, &height_m), FACETT_UNREADABLE, "unavailable: the host's `read` failed with 503");
+    FAILS(facett_ground_height(scene.world, CUBE_CORNER, &height_m), FACETT_UNREADABLE,
+          "unavailable: the host's `read` failed with 503");
     do update(&scene, &view);
     while (scene.frame.tile_status == FACETT_OK);
     CHECK(scene.frame.tile_status == FACETT_UNREADABLE && scene.frame.patch_count == 0);
@@ -140,7 +158,8 @@ static uint64_t archive_hits(int version, int lift_m) {
     Scene scene = scene_of(&waves, "tiles.db");
     FacettView view = from_orbit();
     settle(&scene, &view);
-    for (size_t k = 0; k < scene.frame.patch_count; k++) CHECK(fabs(patch_at(&scene.frame, k)->heights_m[0] - lift_m) < 3100.0);
+    for (size_t k = 0; k < scene.frame.patch_count; k++)
+        CHECK(fabs(patch_at(&scene.frame, k)->heights_m[0] - lift_m) < 3100.0);
     scene_free(&scene);
     return scene.frame.archive_hits;
 }

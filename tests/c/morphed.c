@@ -4,9 +4,11 @@
 
 static FacettMorphedVertex morphed[MAX_VERTICES];
 
-static size_t morph(const Scene *scene, const FacettPatch *patch, uint32_t sheet, const uint16_t weights[4], const double *origin) {
+static size_t morph(const Scene *scene, const FacettPatch *patch, uint32_t sheet, const uint16_t weights[4],
+                    const double *origin) {
     size_t count;
-    OK(facett_patch_morphed(scene->streamer, patch->id, sheet, weights, origin, morphed, sizeof *morphed, MAX_VERTICES, &count));
+    OK(facett_patch_morphed(scene->streamer, patch->id, sheet, weights, origin, morphed, sizeof *morphed, MAX_VERTICES,
+                            &count));
     return count;
 }
 
@@ -23,7 +25,8 @@ static void positions_are_those_of_the_other_calls_from_any_origin(const Scene *
         const FacettPatch *patch = patch_at(&scene->frame, p);
         for (uint32_t sheet = FACETT_SHEET_GROUND; sheet <= patch->has_water; sheet++) {
             size_t count = morph(scene, patch, sheet, weights, NULL);
-            OK((sheet ? facett_patch_water_positions : facett_patch_positions)(scene->streamer, patch->id, weights, *positions, 12, count, NULL));
+            OK((sheet ? facett_patch_water_positions : facett_patch_positions)(scene->streamer, patch->id, weights,
+                                                                               *positions, 12, count, NULL));
             for (size_t k = 0; k < count; k++) CHECK(memcmp(positions[k], morphed[k].position, 12) == 0);
             morph(scene, patch, sheet, weights, earlier);
             for (int axis = 0; axis < 3; axis++) {
@@ -36,7 +39,8 @@ static void positions_are_those_of_the_other_calls_from_any_origin(const Scene *
 
 // The finest patch is first, and its vertices lie on the field.
 static void shading_is_that_of_the_surface(const Scene *scene) {
-    size_t count = morph(scene, patch_at(&scene->frame, 0), FACETT_SHEET_GROUND, (uint16_t[4]){16384, 16384, 16384, 16384}, NULL);
+    size_t count =
+        morph(scene, patch_at(&scene->frame, 0), FACETT_SHEET_GROUND, (uint16_t[4]){16384, 16384, 16384, 16384}, NULL);
     for (size_t k = 0; k < count; k++) {
         double place[2];
         FacettSurface surface;
@@ -56,7 +60,8 @@ static void deep_water_has_its_colour(const Scene *scene) {
         const FacettPatch *patch = patch_at(&scene->frame, p);
         morph(scene, patch, patch->has_water, patch->weights, NULL);
         if (morphed[0].depth_m < 2000.0f || morphed[0].cover[1] > 0) continue;
-        for (int axis = 0; axis < 3; axis++) CHECK(fabsf(morphed[0].colour[axis] - scene->frame.world->deep_water_colour[axis]) < 0.001f);
+        for (int axis = 0; axis < 3; axis++)
+            CHECK(fabsf(morphed[0].colour[axis] - scene->frame.world->deep_water_colour[axis]) < 0.001f);
         deep++;
     }
     CHECK(deep > 0);
@@ -88,7 +93,8 @@ static void pictures_and_holes_show(void) {
             place_of(&scene, &morphed[k], place);
             double inside_m = 8.0 - hypot(place[0] - 3.0, place[1] + 2.0);
             CHECK(fabs(inside_m) < 1.0 || (inside_m > 0.0) == (morphed[k].hole_m > 0.0f));
-            CHECK(morphed[k].colour[0] > 0.99f && fabsf(morphed[k].colour[1] - 0.216f) < 0.005f && morphed[k].colour[2] < 0.01f);
+            CHECK(morphed[k].colour[0] > 0.99f && fabsf(morphed[k].colour[1] - 0.216f) < 0.005f &&
+                  morphed[k].colour[2] < 0.01f);
             inside += inside_m > 1.0;
         }
     }

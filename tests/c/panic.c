@@ -38,7 +38,8 @@ static void a_streamer_reports_it_and_recovers(Scene *scene, const FacettView *v
     is_lying = 1;
 }
 
-static void calls_that_wait_for_workers_return_it(const Scene *scene, const FacettWorld *world, const FacettView *view) {
+static void calls_that_wait_for_workers_return_it(const Scene *scene, const FacettWorld *world,
+                                                  const FacettView *view) {
     size_t count;
     FAILS(facett_select(world, view, 1, NULL, NULL, 0, 0, &count, NULL), FACETT_INTERNAL, "internal error");
     FAILS(facett_export(scene->context, world, "out.tif", NULL, NULL), FACETT_INTERNAL, "internal error");

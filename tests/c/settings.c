@@ -2,6 +2,9 @@
 
 #include "support.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 static char last_message[512];
 static uint32_t last_level;
 
@@ -22,7 +25,8 @@ static void text_opens_as_its_file_does(const FacettContext *context) {
     CHECK(ground_at(of_text, CUBE_CORNER).height_m == ground_at(of_file, CUBE_CORNER).height_m);
     CHECK(ground_at(of_text, CUBE_CORNER).height_m != ground_at(reseeded, CUBE_CORNER).height_m);
 
-    FAILS(facett_world_parse(context, "format = 1\nsede = 3", "level 2", NULL, &none), FACETT_MALFORMED, "level 2: line 2");
+    FAILS(facett_world_parse(context, "format = 1\nsede = 3", "level 2", NULL, &none), FACETT_MALFORMED,
+          "level 2: line 2");
     FAILS(facett_world_parse(context, "", NULL, NULL, &none), FACETT_MALFORMED, "format is missing");
     const char *beside = "format = 1\n[elevation]\nfile = 'absent.tif'";
     FAILS(facett_world_parse(context, beside, "maps/a.facett", NULL, &none), FACETT_UNREADABLE, "maps/absent.tif");
@@ -41,7 +45,8 @@ static FacettAir air_of(const FacettContext *context, const char *source) {
 }
 
 static void air_follows_the_facts(const FacettContext *context) {
-    FacettAir earth = air_of(context, "earthlike"), mars = air_of(context, "marslike"), moon = air_of(context, "moonlike");
+    FacettAir earth = air_of(context, "earthlike"), mars = air_of(context, "marslike"),
+              moon = air_of(context, "moonlike");
     CHECK(earth.has_air && earth.scale_height_m > 8000.0 && earth.gas_depth[2] > 4.0f * earth.gas_depth[0]);
     CHECK(mars.has_air && mars.dust_depth[2] > 20.0f * mars.gas_depth[2] && mars.dust_albedo[0] > mars.dust_albedo[2]);
     CHECK(!moon.has_air && moon.scale_height_m == 0.0);
@@ -61,7 +66,8 @@ static uint32_t last_level_at(const FacettContext *context, uint32_t level) {
 
 static void the_log_gets_its_level_and_graver_ones(const FacettContext *context) {
     CHECK(last_level_at(context, FACETT_LOG_ERROR) == 0);
-    CHECK(last_level_at(context, FACETT_LOG_WARNING) == FACETT_LOG_WARNING && strstr(last_message, "terrain version 0"));
+    CHECK(last_level_at(context, FACETT_LOG_WARNING) == FACETT_LOG_WARNING &&
+          strstr(last_message, "terrain version 0"));
     CHECK(last_level_at(context, FACETT_LOG_DEBUG) == FACETT_LOG_DEBUG && strstr(last_message, "air is NULL"));
     CHECK(last_level_at(context, 0) == 0);
 }
@@ -69,7 +75,8 @@ static void the_log_gets_its_level_and_graver_ones(const FacettContext *context)
 static int32_t columns(void *user, const FacettHeightWindow *window, float *heights_m) {
     (void)user;
     for (uint32_t row = 0; row < window->size_px[1]; row++)
-        for (uint32_t column = 0; column < window->size_px[0]; column++) *heights_m++ = (float)(window->first_px[0] + column);
+        for (uint32_t column = 0; column < window->size_px[0]; column++)
+            *heights_m++ = (float)(window->first_px[0] + column);
     return 0;
 }
 
@@ -113,6 +120,36 @@ static void the_block_cache_keeps_its_limit(const FacettContext *context) {
     CHECK(bytes == 0);
 }
 
+static atomic_int opened_elsewhere;
+
+// Slow, so that any other thread gets its turn.
+static int32_t slow_open(void *user, const char *path, void **file, uint64_t *size) {
+    opened_elsewhere += !pthread_equal(pthread_self(), *(pthread_t *)user);
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    return (void)path, (void)file, (void)size, FACETT_FILE_MISSING;
+}
+
+static int32_t no_bytes(void *user, void *file, uint64_t offset, void *bytes, size_t count) {
+    return (void)user, (void)file, (void)offset, (void)bytes, (void)count, FACETT_FILE_MISSING;
+}
+
+static uint32_t is_folder(void *user, const char *path) { return (void)user, strcmp(path, "dem") == 0; }
+
+static int32_t list(void *user, const char *folder, FacettListing *listing) {
+    for (char name[] = "a.tif"; name[0] < 'e'; name[0]++) OK(facett_listing_add(listing, name, 0));
+    return (void)user, (void)folder, FACETT_FILE_OK;
+}
+
+static void a_folder_opens_on_the_one_thread_allowed(const FacettContext *context) {
+    pthread_t caller = pthread_self();
+    FacettFileSystem files = {sizeof files, 0, &caller, slow_open, no_bytes, NULL, is_folder, list, NULL, NULL, NULL};
+    FacettOpenOptions options = {.struct_size = sizeof options, .files = &files};
+    FacettWorld *world;
+    OK(facett_set_limits(&(FacettLimits){sizeof(FacettLimits), 1, 64 << 20}));
+    FAILS(facett_world_open(context, "dem", &options, &world), FACETT_UNREADABLE, "dem/a.tif");
+    CHECK(opened_elsewhere == 0);
+}
+
 int main(void) {
     FacettContext *context;
     OK(facett_context_new(NULL, &context));
@@ -120,5 +157,6 @@ int main(void) {
     air_follows_the_facts(context);
     the_log_gets_its_level_and_graver_ones(context);
     the_block_cache_keeps_its_limit(context);
+    a_folder_opens_on_the_one_thread_allowed(context);
     facett_context_free(context);
 }

@@ -15,7 +15,8 @@
 // The workers' queues are freed a few cycles late.
 enum { CYCLES = 100, WARM_UP = 10, WAVER_BYTES = 32 << 10 };
 
-#define CHECK(claim) ((claim) ? (void)0 : (fprintf(stderr, "line %d failed: %s\n", __LINE__, #claim), exit(EXIT_FAILURE)))
+#define CHECK(claim)                                                                                                   \
+    ((claim) ? (void)0 : (fprintf(stderr, "line %d failed: %s\n", __LINE__, #claim), exit(EXIT_FAILURE)))
 #define CALL(name, ...) (__extension__(__typeof__(name) *) dlsym(library, #name))(__VA_ARGS__)
 #define OK(name, ...) CHECK(CALL(name, __VA_ARGS__) == FACETT_OK)
 
@@ -46,7 +47,8 @@ static int is_alone(void) {
 
 static int32_t slope(void *user, const FacettHeightWindow *window, float *heights_m) {
     (void)user;
-    for (uint32_t k = 0; k < window->size_px[0] * window->size_px[1]; k++) heights_m[k] = (float)(k % window->size_px[0]);
+    for (uint32_t k = 0; k < window->size_px[0] * window->size_px[1]; k++)
+        heights_m[k] = (float)(k % window->size_px[0]);
     return 0;
 }
 

@@ -67,6 +67,21 @@ impl Context {
     }
 
     /// The colliders of one physics space.
+    ///
+    /// ```
+    /// use facett::collide::{Anchor, ColliderOptions};
+    /// use facett::{Context, OpenOptions, glam::DVec3, open_world, query};
+    ///
+    /// let moon = open_world("moonlike", OpenOptions::default())?;
+    /// let foot = moon.shape().foot_of_map([23.5, 0.7])?;
+    /// let position = foot.raised(query::ground_height(&moon, &foot)? + 1.0);
+    /// let rover = Anchor { id: 1, position, velocity: DVec3::ZERO, radius_m: 2.0 };
+    ///
+    /// let mut colliders = Context::new(None)?.colliders(&moon, ColliderOptions::default())?;
+    /// let changes = colliders.update(&[rover], 1.0 / 60.0)?;
+    /// assert!(!changes.added.is_empty() && changes.held.is_empty());
+    /// # Ok::<(), facett::Error>(())
+    /// ```
     pub fn colliders(&self, world: &World, options: ColliderOptions) -> Result<Colliders> {
         Colliders::new(world.clone(), self.pool.clone(), options)
     }
@@ -81,6 +96,17 @@ impl Context {
         Preparation::start(&self.pool, world.clone())
     }
 
+    /// Says what views would draw, with no streamer.
+    ///
+    /// ```
+    /// use facett::{Context, OpenOptions, SelectOptions, View, glam::DVec3, open_world};
+    ///
+    /// let moon = open_world("moonlike", OpenOptions::default())?;
+    /// let from_orbit = View::new(DVec3::X * 6e6, DVec3::NEG_X, DVec3::Z);
+    /// let mut selector = Context::new(None)?.selector(&moon);
+    /// assert!(!selector.select(&[from_orbit], &SelectOptions::default())?.patches.is_empty());
+    /// # Ok::<(), facett::Error>(())
+    /// ```
     pub fn selector(&self, world: &World) -> Selector {
         Selector::new(world.clone(), self.pool.clone())
     }

@@ -184,6 +184,21 @@ impl Streamer {
     }
 
     /// The mesh of the patch with this id, and its anchor, for as long as its tile is resident.
+    ///
+    /// ```
+    /// use facett::tile::{Sheet, Vertex};
+    /// use facett::{Context, OpenOptions, StreamOptions, View, glam::DVec3, open_world};
+    ///
+    /// let moon = open_world("moonlike", OpenOptions::default())?;
+    /// let mut streamer = Context::new(None)?.streamer(&moon, StreamOptions::default())?;
+    /// let from_orbit = View::new(DVec3::X * 6e6, DVec3::NEG_X, DVec3::Z);
+    /// while streamer.update(&[from_orbit], 1.0 / 60.0)?.selection.patches.is_empty() {}
+    ///
+    /// let (mesh, anchor) = streamer.patch_mesh(streamer.frame().selection.patches[0].id())?;
+    /// let buffer: Vec<Vertex> = mesh.vertices(Sheet::Ground, anchor).collect();
+    /// assert_eq!(buffer.len(), 17 * 17);
+    /// # Ok::<(), facett::Error>(())
+    /// ```
     pub fn patch_mesh(&self, patch_id: u64) -> Result<(PatchMesh<'_>, DVec3)> {
         let address = TileId::from_key(patch_id);
         let mesh = address.and_then(|address| {

@@ -83,18 +83,17 @@ pub enum Sheet {
 }
 
 impl Sheet {
+    /// Rounded to a grid that is the same in every tile of its level that has the vertex.
     #[inline]
-    fn height_m(self, tile: &Tile, vertex: [usize; 2]) -> f64 {
-        f64::from(if self == Self::Ground { tile.height_m(vertex) } else { tile.water_level_m(vertex) })
-    }
-
-    /// The grid that a vertex is rounded to, which is the same in every tile of its level that has it.
-    #[inline]
-    fn step_m(self, tile: &Tile, vertex: [usize; 2], finest_m: f64) -> f64 {
+    fn position(self, foot: &Foot, bed_m: f32, level_m: f32, finest_m: f64) -> DVec3 {
         // An anchor lies between the bed and the water, so it is far from both where they are far apart.
-        let depth_m = f64::from(tile.water_level_m(vertex) - tile.height_m(vertex));
-        let apart_m = if self == Self::Ground { depth_m } else { depth_m.abs() };
-        power_of_two_above(finest_m.max(apart_m / f64::from(1 << 22)))
+        let depth_m = f64::from(level_m - bed_m);
+        let (height_m, apart_m) = if self == Self::Ground { (bed_m, depth_m) } else { (level_m, depth_m.abs()) };
+        let coarsest_m = apart_m / f64::from(1 << 22);
+        snap(
+            foot.raised(height_m.into()),
+            power_of_two_above(if coarsest_m > finest_m { coarsest_m } else { finest_m }),
+        )
     }
 }
 
@@ -136,7 +135,7 @@ pub struct PatchMesh<'a> {
 }
 
 /// A vertex of one tile, as a buffer has it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Corner {
     position: DVec3,
     /// The normal, and the water's depth.
@@ -239,20 +238,26 @@ impl PatchMesh<'_> {
     fn corners(&self, sheet: Sheet, tile: &Tile, first: [usize; 2], spread: usize, feet: &[Foot]) -> Vec<Corner> {
         // An f32 holds 2^24 steps, so a cliff may stand 64 tile sizes from the anchor.
         let finest_m = self.shape.cell_m(tile.id.level, 1 << 18);
-        let side = tile.grid.patch_cells() / spread + 1;
-        let mut corners = Vec::with_capacity(side * side);
+        let (grid, side) = (tile.grid, tile.grid.patch_cells() / spread + 1);
+        let mut corners = vec![Corner::default(); side * side];
         let (mut texels, mut shadings) = ([[f16::ZERO; 4]; MAX_SIDE], [[0.0; 4]; MAX_SIDE]);
-        for (j, feet) in (first[1]..).zip(feet.chunks(tile.grid.patch_cells() + 1).step_by(spread)) {
-            (first[0]..).zip(&mut texels[..side]).for_each(|(i, texel)| *texel = tile.shading([i, j]).0);
-            texels[..side].as_flattened().convert_to_f32_slice(shadings[..side].as_flattened_mut());
-            corners.extend(shadings[..side].iter().enumerate().map(|(k, &shading)| {
-                let (vertex, foot) = ([first[0] + k, j], &feet[k * spread]);
-                Corner {
-                    position: snap(foot.raised(sheet.height_m(tile, vertex)), sheet.step_m(tile, vertex, finest_m)),
+        let rows = corners.chunks_exact_mut(side).zip(feet.chunks_exact(grid.patch_cells() + 1).step_by(spread));
+        for (j, (corners, feet)) in (first[1]..).zip(rows) {
+            let vertex = j * (grid.tile_cells() + 1) + first[0];
+            let (beds_m, levels_m) = (&tile.heights_m[vertex..][..side], &tile.water_m[vertex..][..side]);
+            let (texel, span) = (2 * (j * (grid.shading_cells() + 1) + first[0]), 2 * side - 1);
+            let (normals, cover) = (&tile.normals[texel..][..span], &tile.cover[texel..][..span]);
+            let (texels, shadings) = (&mut texels[..side], &mut shadings[..side]);
+            texels.iter_mut().zip(normals.chunks(2)).for_each(|(texel, pair)| *texel = pair[0]);
+            texels.as_flattened().convert_to_f32_slice(shadings.as_flattened_mut());
+            for (k, corner) in corners.iter_mut().enumerate() {
+                let (foot, shading) = (&feet[k * spread], shadings[k]);
+                *corner = Corner {
+                    position: sheet.position(foot, beds_m[k], levels_m[k], finest_m),
                     shading: if sheet == Sheet::Ground { shading } else { foot.up.as_vec3().extend(shading[3]).into() },
-                    cover: tile.shading(vertex).1,
-                }
-            }));
+                    cover: cover[2 * k],
+                };
+            }
         }
         corners
     }

@@ -7,6 +7,7 @@ mod anchored;
 mod channel;
 mod colour;
 mod encoding;
+mod feet;
 mod mesh;
 mod morphed;
 mod summary;
@@ -20,11 +21,11 @@ pub use morphed::MorphedVertex;
 pub use summary::{DETAIL_FLOOR_M, Summary};
 
 use crate::field::{Band, NO_WATER_M, Samples};
-use crate::geo::{BATCH, Foot, Grid, Shape, TileId};
+use crate::geo::{BATCH, Grid, TileId};
 use crate::world::World;
 use crate::{Cancel, Result};
 use colour::Colour;
-use glam::{BVec3, DVec3};
+use feet::{feet, feet_from};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
@@ -108,28 +109,6 @@ fn at_vertices(samples: &[f32], side: usize) -> Vec<f32> {
         vertices.extend_from_slice(last);
     }
     vertices
-}
-
-/// The corners of `cells` by `cells` cells over a tile, row by row.
-fn feet(shape: &Shape, id: TileId, cells: usize) -> Vec<Foot> {
-    feet_from(shape, id, cells, [0, 0], cells)
-}
-
-/// Those of `feet` that span `span` cells each way from `first`.
-fn feet_from(shape: &Shape, id: TileId, cells: usize, first: [usize; 2], span: usize) -> Vec<Foot> {
-    let [u, v, normal] = id.axes();
-    let along = |axis: usize, k: usize| shape.unwarp(axis, id.lattice_point(first[0] + k, first[1] + k, cells)[axis]);
-    let mut point = DVec3::splat(along(normal, 0));
-    let columns = (0..=span).map(|k| {
-        point[u] = along(u, k);
-        point
-    });
-    let (columns, is_v): (Vec<DVec3>, _) = (columns.collect(), BVec3::new(v == 0, v == 1, v == 2));
-    let mut feet = Vec::with_capacity(columns.len().pow(2));
-    for row in (0..=span).map(|k| DVec3::splat(along(v, k))) {
-        feet.extend(columns.iter().map(|&column| shape.foot_of_unwarped(DVec3::select(is_v, row, column))));
-    }
-    feet
 }
 
 fn holes_m(world: &World, grid: Grid, id: TileId) -> Vec<f32> {

@@ -1,5 +1,5 @@
 //! Writes a program that makes every call of the header, once well and then wrongly in each way that its
-//! parameters allow. `tests/c/misuse.h` has the good arguments that a type alone does not give.
+//! parameters allow. `tests/c/misuse*.h` have the good arguments that a type alone does not give.
 
 use crate::declarations::{Declarations, Item, committed_header};
 use crate::program::{Link, folder, program};
@@ -50,6 +50,11 @@ impl Trial {
     }
 }
 
+/// Its variable, which must not hide a fixture.
+fn local(parameter: &Item) -> String {
+    format!("{}_", parameter.name)
+}
+
 /// The clauses of a call's doc that name a parameter.
 fn said_of<'a>(call: &'a Item, name: &str) -> impl Iterator<Item = &'a str> {
     let quoted = format!("`{name}`");
@@ -67,53 +72,57 @@ impl Writer {
 
     fn value(&self, trial: &mut Trial, call: &Item, index: usize) {
         let parameter @ Item { name, kind, .. } = &call.members[index];
+        let local = local(parameter);
         let array = call.members[..index].iter().rfind(|one| one.is_pointer() || one.is_array());
         let element = array.and_then(|array| self.all.struct_named(array.base()));
         let usual = if name.ends_with("stride") || name == "struct_size" {
-            trial.case(format!("{name} = 1"), "FACETT_WRONG_SIZE", "");
+            trial.case(format!("{local} = 1"), "FACETT_WRONG_SIZE", "");
             for size in element.iter().flat_map(|element| released_sizes(&element.name)) {
-                trial.case(format!("{name} = {size}"), "FACETT_OK", "");
+                trial.case(format!("{local} = {size}"), "FACETT_OK", "");
             }
             element.map_or("NUMBERS_STRIDE".into(), |element| format!("sizeof({})", element.name))
         } else if name.ends_with("capacity") {
-            trial.case(format!("{name} = short_of(last_count)"), "FACETT_SHORT_BUFFER", "capacity");
+            trial.case(format!("{local} = short_of(last_count)"), "FACETT_SHORT_BUFFER", "capacity");
             "CAPACITY".into()
         } else {
-            trial.number(parameter, name, &String::from_iter(said_of(call, name)));
+            trial.number(parameter, &local, &String::from_iter(said_of(call, name)));
             (if name.ends_with("count") || kind == "double" { "1" } else { "0" }).into()
         };
-        trial.setup += &format!("{kind} {name} = {};\n", self.good(call, parameter).unwrap_or(usual));
+        trial.setup += &format!("{kind} {local} = {};\n", self.good(call, parameter).unwrap_or(usual));
     }
 
     fn pointer(&self, trial: &mut Trial, call: &Item, index: usize) {
         let parameter @ Item { name, kind, .. } = &call.members[index];
+        let local = local(parameter);
         let (base, good) = (parameter.base(), self.good(call, parameter));
-        if said_of(call, name).any(|clause| clause.contains("may be NULL")) {
-            trial.case(format!("{name} = NULL"), "FACETT_OK", "");
+        if said_of(call, name).any(|clause| {
+            clause.split_once("may be NULL").is_some_and(|(subject, _)| subject.contains(&format!("`{name}`")))
+        }) {
+            trial.case(format!("{local} = NULL"), "FACETT_OK", "");
         } else {
-            trial.case(format!("{name} = NULL"), "FACETT_INVALID_ARGUMENT", name);
+            trial.case(format!("{local} = NULL"), "FACETT_INVALID_ARGUMENT", name);
         }
         if kind.ends_with("**") {
-            trial.setup += &format!("{}made_{name} = NULL, **{name} = &made_{name};\n", &kind[..kind.len() - 1]);
-            trial.cleanup += &format!("if (status != FACETT_OK && made_{name}) fault(\"it set `{name}`\");\n");
+            trial.setup += &format!("{}made_{local} = NULL, **{local} = &made_{local};\n", &kind[..kind.len() - 1]);
+            trial.cleanup += &format!("if (status != FACETT_OK && made_{local}) fault(\"it set `{name}`\");\n");
             if let Some(free) = self.all.call_for(base, "_free").filter(|_| !parameter.is_const()) {
-                trial.cleanup += &format!("{}(made_{name});\n", free.name);
+                trial.cleanup += &format!("{}(made_{local});\n", free.name);
             }
-        } else if self.all.objects.iter().any(|object| object == base) || kind == "const char *" {
+        } else if self.all.objects.iter().any(|object| object == base) || base == "char" && parameter.is_const() {
             let good = good.unwrap_or_else(|| panic!("tests/c/misuse.h needs GOOD_{base}, for {}", call.name));
-            trial.setup += &format!("{kind}{name} = {good};\n");
+            trial.setup += &format!("{kind}{local} = {good};\n");
         } else if name.ends_with("count") && base == "size_t" {
-            trial.setup += &format!("{kind}{name} = &last_count;\n");
+            trial.setup += &format!("{kind}{local} = &last_count;\n");
         } else {
             let element = if base == "void" { "char" } else { base };
-            trial.setup += &format!("{element} *{name} = scratch({index}, sizeof({element}));\n");
+            trial.setup += &format!("{element} *{local} = scratch({index}, sizeof({element}));\n");
             let next = call.members.get(index + 1).map_or("", |next| &next.name);
             let is_sized_apart = next.ends_with("stride") && !parameter.is_const() || next == "struct_size";
             match self.all.struct_named(base) {
                 Some(fields) if !is_sized_apart => self.fill(trial, parameter, fields, good),
                 None if parameter.is_const() => {
-                    trial.setup += &good.map_or(String::new(), |good| format!("COPY({name}, {good});\n"));
-                    trial.number(&Item { kind: format!("{base} []"), ..Item::default() }, name, "");
+                    trial.setup += &good.map_or(String::new(), |good| format!("COPY({local}, {good});\n"));
+                    trial.number(&Item { kind: format!("{base} []"), ..Item::default() }, &local, "");
                 }
                 _ => {}
             }
@@ -122,23 +131,23 @@ impl Writer {
 
     /// A struct that is passed in, or whose `struct_size` is.
     fn fill(&self, trial: &mut Trial, parameter: &Item, definition: &Item, good: Option<String>) {
-        let (name, is_sized) = (&parameter.name, definition.has("struct_size"));
+        let (local, is_sized) = (local(parameter), definition.has("struct_size"));
         trial.setup += &match (good.filter(|_| parameter.is_const()), self.all.call_for(&definition.name, "_init")) {
-            (Some(good), _) => format!("*{name} = {good};\n"),
-            (_, Some(init)) => format!("OK({}({name}, sizeof *{name}));\n", init.name),
-            _ if is_sized => format!("{name}->struct_size = sizeof *{name};\n"),
+            (Some(good), _) => format!("*{local} = {good};\n"),
+            (_, Some(init)) => format!("OK({}({local}, sizeof *{local}));\n", init.name),
+            _ if is_sized => format!("{local}->struct_size = sizeof *{local};\n"),
             _ => String::new(),
         };
         if is_sized {
-            for size in ["0".into(), format!("sizeof *{name} + 1"), "1 << 20".into()] {
-                trial.case(format!("{name}->struct_size = {size}"), "FACETT_WRONG_SIZE", "struct_size");
+            for size in ["0".into(), format!("sizeof *{local} + 1"), "1 << 20".into()] {
+                trial.case(format!("{local}->struct_size = {size}"), "FACETT_WRONG_SIZE", "struct_size");
             }
             for size in released_sizes(&definition.name) {
-                trial.case(format!("{name}->struct_size = {size}"), "FACETT_OK", "");
+                trial.case(format!("{local}->struct_size = {size}"), "FACETT_OK", "");
             }
         }
         for field in definition.members.iter().filter(|field| parameter.is_const() && field.name != "struct_size") {
-            let place = format!("{name}->{}", field.name);
+            let place = format!("{local}->{}", field.name);
             if !field.is_pointer() {
                 trial.number(field, &place, &field.doc);
             } else if field.name != "user" {
@@ -157,11 +166,11 @@ impl Writer {
             format!("case {number}: {change}; expect(\"{name}\", \"{change}\", {status}, \"{named}\"); break;\n")
         };
         let cases: String = (1..).zip(&trial.cases).map(case).collect();
-        let arguments = Vec::from_iter(call.members.iter().map(|one| &*one.name)).join(", ");
+        let arguments = Vec::from_iter(call.members.iter().map(local)).join(", ");
         let Trial { setup, cleanup, .. } = &trial;
         format!(
-            "static void try_{name}(void) {{\nfor (int number_ = 0; number_ <= {}; number_++) {{\n{setup}\
-             switch (number_) {{\ncase 0: expect(\"{name}\", \"good arguments\", FACETT_OK, \"\"); break;\n{cases}}}\n\
+            "static void try_{name}(void) {{\nfor (int case_number = 0; case_number <= {}; case_number++) {{\n{setup}\
+             switch (case_number) {{\ncase 0: expect(\"{name}\", \"good arguments\", FACETT_OK, \"\"); break;\n{cases}}}\n\
              FacettStatus status = {name}({arguments});\njudge(status);\n{cleanup}}}\n}}\n\n",
             trial.cases.len()
         )
@@ -170,7 +179,9 @@ impl Writer {
 
 #[test]
 fn every_call_answers_misuse_with_a_status_and_a_message() {
-    let fixtures = std::fs::read_to_string(in_repository("tests/c/misuse.h")).unwrap();
+    let files = std::fs::read_dir(in_repository("tests/c")).unwrap().map(|file| file.unwrap());
+    let files = files.filter(|file| file.file_name().to_string_lossy().starts_with("misuse"));
+    let fixtures = files.map(|file| std::fs::read_to_string(file.path()).unwrap()).collect();
     let writer = Writer { all: Declarations::parse(&committed_header()), fixtures };
     let (mut source, mut main) = (String::from("#include \"misuse.h\"\n\n"), String::new());
     for call in writer.all.calls.iter().filter(|call| !call.members.is_empty()) {
