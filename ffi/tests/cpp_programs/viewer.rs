@@ -104,11 +104,9 @@ fn both_paths_show_blue_seas_and_green_land_under_a_sky() {
     let pictures = descend("colours", &["earthlike"]);
     let is_blue = |[red, green, blue]: Pixel| blue > green.saturating_add(15) && green > red;
     let is_green = |[red, green, blue]: Pixel| green > red && green > blue.saturating_add(15);
-    for path in 0..2 {
-        assert!(pictures[0][path].share(is_blue) > 0.08);
-        assert!(pictures[2][path].share(is_green) > 0.2);
-        assert!(pictures[1][path].0[..WIDTH].iter().all(|pixel| is_blue(*pixel)));
-    }
+    assert!(pictures[0].iter().all(|picture| picture.share(is_blue) > 0.08));
+    assert!(pictures[1].iter().all(|picture| picture.0[..WIDTH].iter().all(|pixel| is_blue(*pixel))));
+    assert!(pictures[2].iter().all(|picture| picture.share(is_green) > 0.2));
     for (stop, [instanced, buffers]) in STOPS.iter().zip(&pictures) {
         // The atlases have four normals for each vertex, so the shading is not the same.
         let difference = instanced.difference(buffers, [32; 3]);
