@@ -14,8 +14,9 @@ func _prepare() -> void:
 		lods.append(Scatter.ball(15.0, Color.GREEN))
 	var trees := Scatter.everywhere(6.0, lods)
 	trees.scale = Vector2(0.8, 1.2)
+	trees.footprint = 0.0
 	trees.water_depth_m = Vector2(0.0, 1e5)
-	trees.range_m = 2300.0
+	trees.range_m = 2600.0
 	trees.lod_distances_m = [45.0, 130.0, 320.0]
 	_scatter = Scatter.node([trees])
 	_planet.add_child(_scatter)

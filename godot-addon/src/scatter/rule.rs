@@ -233,7 +233,6 @@ impl FacettScatterRule {
             feather: self.feather,
             avoids_stamps: self.avoid_stamps,
             mask: has_mask.then_some(Mask { area, picture: None, is_inverted: self.mask_inverted }),
-            ..usual()
         };
         Recipe {
             rule,

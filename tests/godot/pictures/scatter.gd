@@ -62,6 +62,15 @@ func test_levels_of_detail_blend_and_objects_fade_by_arrival_and_distance() -> v
 		var is_right := shares.distance_to(Vector2(expected.y, expected.z)) < 0.1
 		check(is_right, "red and green are %s at %s m" % [shares, expected.x])
 
+	var other: SubViewport = add(SubViewport.new())
+	other.size = Vector2i(320, 180)
+	other.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_camera(other).look_at_from_position(foot + Vector3.UP * 16.0, foot, Vector3.FORWARD)
+	root.get_camera_3d().global_position.y = foot.y + 25.0
+	check(_middle_shares(await picture()) == Vector2(0.0, 1.0), "each view has its own level")
+	check(_middle_shares(other.get_texture().get_image()) == Vector2(1.0, 0.0), "and the other")
+	other.free()
+
 	root.get_camera_3d().global_position.y = foot.y + 16.0
 	scatter.hide()
 	await frames(1)

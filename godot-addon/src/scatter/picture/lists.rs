@@ -1,6 +1,6 @@
 //! Chooses which meshes draw each object. A list may name too many, as the shader has the last word.
 
-use super::family::Family;
+use super::family::{Family, Level};
 use super::store::{BLOCK_OBJECTS, Held};
 use facett::View;
 use facett::select::Frustum;
@@ -35,31 +35,25 @@ impl Lister {
     }
 
     pub fn add(&mut self, held: &Held, range_per_size: f32, casts_shadows: bool, family: &mut Family) {
-        let shadow_distance_m = if casts_shadows { self.shadow_distance_m } else { 0.0 };
-        let largest_m = held.spots.first().map_or(0.0, |&(_, size_m)| size_m);
+        let (shadow_distance_m, radius_m) =
+            (if casts_shadows { self.shadow_distance_m } else { 0.0 }, held.radius_m as f32);
         // The least distances of the region from an eye that sees it, and from one that may see its shadows.
         let (mut seen_m, mut shaded_m) = (f32::INFINITY, f32::INFINITY);
         self.near.clear();
         for (view, (eye, frustum)) in self.views.iter().enumerate() {
             let eye = (*eye - held.centre).as_vec3();
-            let distance_m = (eye.length() - held.radius_m as f32).max(0.0);
-            let margin_m = held.radius_m as f32 + largest_m * family.reach + STRAYING * distance_m;
-            let sees_region = frustum.may_show(held.centre, margin_m.into());
+            let distance_m = (eye.length() - radius_m).max(0.0);
+            let margin_m = radius_m + held.sizes_m[1] * family.reach + STRAYING * distance_m;
+            let (sees_region, sees_shadows) =
+                (frustum.may_show(held.centre, margin_m.into()), distance_m < shadow_distance_m);
             seen_m = if sees_region { seen_m.min(distance_m) } else { seen_m };
-            shaded_m = if distance_m < shadow_distance_m { shaded_m.min(distance_m) } else { shaded_m };
-            self.near.extend((sees_region || distance_m < shadow_distance_m).then_some(Near {
-                view,
-                eye,
-                sees_region,
-            }));
+            shaded_m = if sees_shadows { shaded_m.min(distance_m) } else { shaded_m };
+            if sees_region || sees_shadows {
+                self.near.push(Near { view, eye, sees_region });
+            }
         }
-        if self.near.is_empty() {
-            return;
-        }
-        let within = |sizes: f32, distance_m: f32| {
-            held.spots.partition_point(|&(_, size_m)| size_m * sizes * ROUNDING > distance_m)
-        };
-        let Some((coarsest, finer)) = family.levels.split_last_mut() else { return };
+        let Some((coarsest, finer)) = family.levels.split_last_mut().filter(|_| !self.near.is_empty()) else { return };
+        let within = |sizes: f32, distance_m: f32| held.count_above(distance_m / (sizes * ROUNDING));
         let seen = within(range_per_size, seen_m);
         let shaded = if family.casts_from_afar { within(range_per_size, shaded_m) } else { 0 };
         for (list, count) in coarsest.lists.iter_mut().zip([seen, shaded]) {
@@ -68,25 +62,55 @@ impl Lister {
         self.objects += seen;
 
         let finer_sizes = coarsest.span[0].min(range_per_size);
-        for (index, &(offset, size_m)) in held.spots[..within(finer_sizes, seen_m.min(shaded_m))].iter().enumerate() {
-            let (record, limit_m) =
-                (held.blocks[index / BLOCK_OBJECTS] as usize + index % BLOCK_OBJECTS, finer_sizes * size_m * ROUNDING);
-            for near in self.near.iter().filter(|near| near.eye.distance_squared(offset) < limit_m * limit_m) {
-                let distance_m = near.eye.distance(offset);
-                let margin_m = size_m * family.reach + STRAYING * distance_m;
-                let is_seen = near.sees_region
-                    && self.views[near.view].1.may_show(held.centre + offset.as_dvec3(), margin_m.into());
-                let (is_wanted, sizes) = ([is_seen, distance_m < shadow_distance_m], distance_m / size_m);
-                let draws =
-                    |[from, to]: [f32; 2]| from * (1.0 - LOD_BLEND) <= sizes * ROUNDING && sizes < to * ROUNDING;
-                for level in finer.iter_mut().filter(|level| draws(level.span)) {
-                    for (list, is_wanted) in level.lists.iter_mut().zip(is_wanted) {
-                        // Another view may have just listed it.
-                        if is_wanted && list.last() != Some(&(record as f32)) {
-                            list.push(record as f32);
-                        }
-                    }
+        let count = if finer.is_empty() { 0 } else { within(finer_sizes, seen_m.min(shaded_m)) };
+        if count == 0 {
+            return;
+        }
+        let starts = finer.iter().flat_map(|level| level.lists.iter().map(Vec::len));
+        let starts: Vec<usize> = if self.near.len() > 1 { starts.collect() } else { Vec::new() };
+        for near in &self.near {
+            let (frustum, farthest_m) =
+                (&self.views[near.view].1, if near.sees_region { f32::MAX } else { shadow_distance_m });
+            let sees_all = frustum.may_show(held.centre, -held.radius_m);
+            for (index, &(offset, size_m)) in held.spots[..count].iter().enumerate() {
+                let (squared, limit_m) =
+                    (near.eye.distance_squared(offset), (finer_sizes * ROUNDING * size_m).min(farthest_m));
+                if squared >= limit_m * limit_m {
+                    continue;
                 }
+                let distance_m = squared.sqrt();
+                let margin_m = size_m * family.reach + STRAYING * distance_m;
+                let is_seen =
+                    sees_all || near.sees_region && frustum.may_show(held.centre + offset.as_dvec3(), margin_m.into());
+                let record = held.blocks[index / BLOCK_OBJECTS] + (index % BLOCK_OBJECTS) as u32;
+                enlist(finer, record, distance_m / size_m, [is_seen, distance_m < shadow_distance_m]);
+            }
+        }
+        // Two views may have listed the same object.
+        for (list, start) in finer.iter_mut().flat_map(|level| &mut level.lists).zip(starts) {
+            let mut added = list.split_off(start);
+            added.sort_unstable_by(f32::total_cmp);
+            added.dedup();
+            list.append(&mut added);
+        }
+    }
+}
+
+/// Adds an object to the visible and the shadow lists that want it, of each level that draws it from this far.
+#[inline]
+fn enlist(levels: &mut [Level], record: u32, sizes: f32, is_wanted: [bool; 2]) {
+    for level in levels.iter_mut().rev() {
+        let [from, to] = level.span;
+        if sizes >= to * ROUNDING {
+            return;
+        }
+        if sizes * ROUNDING >= from * (1.0 - LOD_BLEND) {
+            let [visible, casters] = &mut level.lists;
+            if is_wanted[0] {
+                visible.push(record as f32);
+            }
+            if is_wanted[1] {
+                casters.push(record as f32);
             }
         }
     }

@@ -27,6 +27,24 @@ pub struct Held {
     pub spots: Vec<(Vec3, f32)>,
     /// The first record of each of its blocks.
     pub blocks: Vec<u32>,
+    /// The size of each block's first object, and of all the least and the most. They spare a frame the cache misses
+    /// of searching `spots`.
+    block_sizes_m: Vec<f32>,
+    pub sizes_m: [f32; 2],
+}
+
+impl Held {
+    /// How many objects are larger than this, rounded up to the end of a block.
+    #[inline]
+    pub fn count_above(&self, size_m: f32) -> usize {
+        match self.sizes_m {
+            [_, most_m] if most_m <= size_m => 0,
+            [least_m, _] if least_m > size_m => self.spots.len(),
+            _ => {
+                (BLOCK_OBJECTS * self.block_sizes_m.partition_point(|&first_m| first_m > size_m)).min(self.spots.len())
+            }
+        }
+    }
 }
 
 struct Page {
@@ -65,8 +83,14 @@ fn record(shape: &Shape, object: &Object, region_texel: usize) -> Record {
 impl Store {
     pub fn keep(&mut self, shape: &Shape, region: &Region, region_texel: usize) -> Result<Held> {
         let spot = |object: &Object| ((object.position - region.centre).as_vec3(), object.size_m);
-        let spots = region.objects.iter().map(spot).collect();
-        let mut held = Held { centre: region.centre, radius_m: region.radius_m, spots, blocks: Vec::new() };
+        let mut held = Held {
+            centre: region.centre,
+            radius_m: region.radius_m,
+            spots: region.objects.iter().map(spot).collect(),
+            blocks: Vec::with_capacity(region.objects.len().div_ceil(BLOCK_OBJECTS)),
+            block_sizes_m: region.objects.iter().step_by(BLOCK_OBJECTS).map(|object| object.size_m).collect(),
+            sizes_m: [region.objects.last(), region.objects.first()].map(|end| end.map_or(0.0, |object| object.size_m)),
+        };
         for objects in region.objects.chunks(BLOCK_OBJECTS) {
             let Some(first) = self.take_block() else {
                 self.release(held);
