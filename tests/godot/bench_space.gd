@@ -25,6 +25,7 @@ func _initialize() -> void:
 	_viewport.add_child(camera)
 	root.add_child(_viewport)
 	await process_frame
+	_system.get_ground().add_child(FacettScatter.new())
 	_system.set_process_internal(false)
 	_system.get_ground().set_process_internal(false)
 

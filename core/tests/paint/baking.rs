@@ -96,7 +96,7 @@ fn the_glow_is_a_function_of_the_place_with_a_band_and_no_seams() {
     assert!(count == 6 && cached == home);
     map.clear();
     assert!(paint(&mut map, &Pool::new(1).unwrap(), &galaxy, galaxy.home(), 7).0[0] == home[0]);
-    assert_eq!(hash, 13_567_131_612_845_022_059);
+    assert_eq!(hash, 359_159_615_912_286_827);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ArrayMesh, MultiMesh, RenderingServer, Shader, ShaderMaterial};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
+use std::collections::HashMap;
 
 /// The order of drawing, before anything else that is transparent.
 #[derive(Clone, Copy)]
@@ -29,6 +30,8 @@ pub struct SkyPass {
     instance: Rid,
     mesh: Gd<ArrayMesh>,
     copies: Option<Gd<MultiMesh>>,
+    /// Making a `StringName` costs more than setting the uniform.
+    names: HashMap<String, StringName>,
     pub material: Gd<ShaderMaterial>,
 }
 
@@ -55,7 +58,7 @@ impl SkyPass {
         let mut server = RenderingServer::singleton();
         let instance = server.instance_create2(mesh.get_rid(), scenario);
         server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
-        Self { instance, mesh, copies: None, material }
+        Self { instance, mesh, copies: None, names: HashMap::new(), material }
     }
 
     /// With up to `capacity` copies of the triangle, which the shader places. None shows at first.
@@ -77,7 +80,10 @@ impl SkyPass {
     }
 
     pub fn set(&mut self, name: &str, value: impl ToGodot) {
-        self.material.set_shader_parameter(name, &value.to_variant());
+        if !self.names.contains_key(name) {
+            self.names.insert(name.into(), name.into());
+        }
+        self.material.set_shader_parameter(&self.names[name], &value.to_variant());
     }
 
     pub fn show(&self, is_visible: bool, layers: u32) {

@@ -60,7 +60,7 @@ struct Easel {
 pub struct FarBodies {
     easels: Vec<Easel>,
     pub portraits: Portraits,
-    sheets: [Gd<Texture2DArray>; 2],
+    sheets: [Gd<Texture2DArray>; BAKED_CHANNELS.len()],
     links: Gd<ImageTexture>,
     is_dressed: bool,
 }

@@ -68,6 +68,8 @@ pub struct Viewing<'a> {
     pub sunshine: &'a Sunshine,
     pub options: SelectOptions,
     pub casts_shadows: bool,
+    /// The sky's, which a far sun shares so that it looks the same as a star.
+    pub star_brightness: f64,
     /// Zero while the system is hidden.
     pub layers: u32,
 }
@@ -98,7 +100,7 @@ impl Heavens {
         self.bodies.draw(&figures, viewing.sunshine.towards, viewing.casts_shadows, viewing.layers);
     }
 
-    fn draw_sun(&mut self, presence: &Presence, Viewing { sunshine, layers, .. }: &Viewing) {
+    fn draw_sun(&mut self, presence: &Presence, Viewing { sunshine, layers, star_brightness, .. }: &Viewing) {
         let (system, address, shape) =
             (presence.orrery.system(), presence.address(), presence.orrery.shape(presence.frame));
         let (survey, pass) = (presence.worlds.get(address), &mut self.sun);
@@ -116,7 +118,7 @@ impl Heavens {
         }
         pass.set("facett_air_sun", rounded(sunshine.towards));
         pass.set("sun_radius", (system.star.radius_m() / sunshine.distance_m).min(1.0).asin());
-        pass.set("sun_magnitude", sunshine.magnitude);
+        pass.set("sun_magnitude", sunshine.magnitude - 2.5 * star_brightness.max(1e-9).log10());
         pass.set("unshadowed", sunshine.unshadowed);
         pass.set("sun_colour", rounded(sunshine.colour.as_dvec3()));
         pass.show(true, *layers);

@@ -30,19 +30,19 @@ impl FacettSystem {
     /// giant or a star. Null before the system has entered the tree.
     #[func]
     fn get_ground(&self) -> Option<Gd<FacettPlanet>> {
-        self.parts.as_ref().map(|parts| parts.ground.clone()).filter(Gd::is_instance_valid)
+        self.parts.as_ref().map(|parts| &parts.ground).filter(|part| part.is_instance_valid()).cloned()
     }
 
     /// The stars. Null before the system has entered the tree.
     #[func]
     fn get_sky(&self) -> Option<Gd<FacettSky>> {
-        self.parts.as_ref().map(|parts| parts.sky.clone()).filter(Gd::is_instance_valid)
+        self.parts.as_ref().map(|parts| &parts.sky).filter(|part| part.is_instance_valid()).cloned()
     }
 
     /// The light, whose direction, colour and energy the system sets. Null before it has entered the tree.
     #[func]
     fn get_sun(&self) -> Option<Gd<DirectionalLight3D>> {
-        self.parts.as_ref().map(|parts| parts.sun.clone()).filter(Gd::is_instance_valid)
+        self.parts.as_ref().map(|parts| &parts.sun).filter(|part| part.is_instance_valid()).cloned()
     }
 
     /// The player's place in the galaxy, in light years from the home star.

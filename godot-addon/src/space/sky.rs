@@ -41,7 +41,7 @@ pub struct FacettSky {
     /// Multiplies the stars' light.
     #[export(range = (0.0, 8.0, 0.01, or_greater))]
     #[init(val = 1.0)]
-    star_brightness: f64,
+    pub(super) star_brightness: f64,
     /// Multiplies the band's light. At 0 the band is not painted.
     #[export(range = (0.0, 8.0, 0.01, or_greater))]
     #[init(val = 1.0)]

@@ -281,6 +281,9 @@ impl FacettSystem {
         let goal = Goal::new(address, [f64::NAN; 2], Some(0.0))?;
         if self.presence.is_none() {
             let (parts, cameras) = self.parts.as_ref().zip(self.cameras.as_ref()).ok_or_else(outside_the_tree)?;
+            if !parts.ground.is_instance_valid() {
+                return Err(outside_the_tree());
+            }
             let (node, frame) = (self.base().instance_id(), SceneFrame::of(cameras.scene.get_scenario()));
             let sources = (open_galaxy(address.seed(), &self.catalogue)?, open_saves(&self.save_folder)?);
             let place = (node, frame, parts.ground.clone());
@@ -350,7 +353,9 @@ impl FacettSystem {
         if has_sun {
             sunshine.shine(&mut parts.sun, galaxy_to_scene);
         }
+        let mut star_brightness = 1.0;
         if parts.sky.is_instance_valid() {
+            star_brightness = parts.sky.bind().star_brightness;
             let (galaxy, sun) = (presence.interest.galaxy().clone(), presence.orrery.system().star.position);
             parts.sky.bind_mut().lead(Outlook { galaxy, eye, sun, galaxy_to_scene }, is_late || is_headless());
         }
@@ -361,7 +366,7 @@ impl FacettSystem {
             let (casts_shadows, layers) = (has_sun && parts.sun.has_shadow(), if is_visible { layers } else { 0 });
             heavens.draw(
                 presence,
-                &Viewing { views: &views, sunshine: &sunshine, options, casts_shadows, layers },
+                &Viewing { views: &views, sunshine: &sunshine, options, casts_shadows, star_brightness, layers },
                 is_late,
             );
         }

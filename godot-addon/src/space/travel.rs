@@ -36,7 +36,7 @@ impl FacettSystem {
 
     pub(super) fn traveller(&self) -> Option<Gd<Node3D>> {
         let followed = || self.presence.as_ref()?.scene.traveller(&self.viewport().ok()?);
-        self.player.clone().filter(is_present).or_else(followed)
+        self.player.as_ref().filter(|player| is_present(player)).cloned().or_else(followed)
     }
 
     /// The player's position in the scene, to the precision that is known.

@@ -15,6 +15,8 @@ func _initialize() -> void:
 	var demo: Node = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
 	root.add_child(demo)
 	_planet = demo.get_node("Planet")
+	# The truck is driven blind, and would meet a tree.
+	demo.get_node("Planet/Forest").collision_enabled = false
 	_play = demo.get_node("Play")
 	_hud = demo.get_node("Hud")
 	await _ticks(5)

@@ -244,6 +244,23 @@ func test_bad_input_is_named_and_changes_nothing() -> void:
 	await frames(3)
 
 
+func test_it_outlives_its_parts_and_comes_back_to_the_tree() -> void:
+	var system := add_system()
+	system.land_on(OTHER_MOON, 10.0, 20.0)
+	scene.remove_child(system)
+	await frames(1)
+	add(system)
+	await frames(2)
+	var place := system.get_ground().locate(root.get_camera_3d().global_position)
+	check_near(place.above_ground_m, 2.0, 0.01, "the camera's height on coming back")
+	system.player = add(Node3D.new())
+	for part: Node in [system.player, system.get_sky(), system.get_sun(), system.get_ground()]:
+		part.free()
+		await frames(1)
+	check(system.land_on(MOON) and system.get_ground() == null, "it goes on without them")
+	await frames(1)
+
+
 func _raise(ground: FacettPlanet, owner_node: Node) -> void:
 	var stamp := FacettStamp.new()
 	stamp.kind = FacettStamp.RAISE

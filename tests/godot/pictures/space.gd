@@ -11,7 +11,7 @@ func test_a_system_from_space_to_the_ground() -> void:
 	var system := FacettSystem.new()
 	system.address = MOON
 	system.time_scale = 0.0
-	system.memory_mb = 48
+	system.memory_mb = 96
 	add(system)
 	system.get_sky().galaxy_brightness = 0.0
 	for body: String in [MOON, PLANET]:
@@ -36,7 +36,7 @@ func _check_hand_over(system: FacettSystem, body: String) -> void:
 		camera.rotate_object_local(Vector3.RIGHT, -dip - 0.2)
 		pictures.append(await settled_picture(system))
 		check(system.get_stats().is_terrain == (share < 1.0), "terrain starts at 8 px on " + body)
-		check(system.get_stats().cache_bytes <= 48 << 20, "all bodies fit the one budget")
+		check(system.get_stats().cache_bytes <= 96 << 20, "all bodies fit the one budget")
 	var means := pictures.map(_brightness)
 	var claim := "%s has a brightness of %s far and near" % [body, means]
 	print("  ", claim, ", and pixels differ by ", difference(pictures[0], pictures[1]))
@@ -132,6 +132,14 @@ func test_a_sky_alone_has_a_band() -> void:
 	sky.clear_cache()
 	check(not sky.is_settled() and sky.get_stats().progress < 0.1, "it starts again")
 	check_picture(band, difference(await picture(), band) < 3.0, "and shows a band meanwhile")
+
+
+## Godot draws whenever a buffer has been freed, even with its render loop off.
+func wait_until(condition: Callable, what: String) -> bool:
+	RenderingServer.viewport_set_active(root.get_viewport_rid(), false)
+	var is_in_time: bool = await super(condition, what)
+	RenderingServer.viewport_set_active(root.get_viewport_rid(), true)
+	return is_in_time
 
 
 func _to_sun(system: FacettSystem) -> Vector3:

@@ -13,8 +13,8 @@ use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-/// What a host uploads of a baked tile, whose grid is the default one.
-pub const BAKED_CHANNELS: [Channel; 2] = [Channel::Normal, Channel::Cover];
+/// What a host uploads of a baked tile, whose grid is the default one. Heights only say how much air is above.
+pub const BAKED_CHANNELS: [Channel; 3] = [Channel::Normal, Channel::Cover, Channel::Height];
 
 const MOST_PENDING: usize = 24;
 const UPLOADS_PER_UPDATE: usize = 6;
@@ -101,7 +101,9 @@ impl Portraits {
         let is_sitting = |key: u64| sitters.iter().any(|sitter| sitter.key == key);
         if self.roots.keys().any(|&(key, _)| !is_sitting(key)) {
             self.roots.retain(|&(key, _), _| is_sitting(key));
-            self.nodes.iter_mut().for_each(|node| drop(node.take_if(|node| !is_sitting(node.key))));
+            for node in &mut self.nodes {
+                node.take_if(|node| !is_sitting(node.key));
+            }
         }
         let lacks = self.walk(sitters);
         self.is_settled = lacks.is_empty();

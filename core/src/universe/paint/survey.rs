@@ -79,7 +79,9 @@ impl Landing {
         let outlook = |foot: &Foot, surface: &Surface| {
             let off = |direction: DVec3, best: f64| (asin(direction.dot(foot.up).clamp(-1.0, 1.0)) - best).abs();
             let sight_off = sight.map_or(0.0, |sight| off((sight - foot.point).normalize_or_zero(), BEST_SIGHT));
-            let cover = f64::from(0.9 * surface.cover.vegetation.min(0.6) - 0.5 * surface.cover.ice);
+            // Grass is best: a forest would hide the view.
+            let vegetation = surface.cover.vegetation;
+            let cover = f64::from(vegetation.min(0.42 - 3.0 * (vegetation - 0.46).max(0.0)) - 0.5 * surface.cover.ice);
             cover - 3.0 * (off(sun, BEST_SUN) + sight_off) - if surface.water_depth_m() > 0.0 { 10.0 } else { 0.0 }
         };
         // Ground that tilts even at this scale is a range or a coast.

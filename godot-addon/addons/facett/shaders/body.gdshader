@@ -28,6 +28,7 @@ uniform vec3 radii_m;
 // The slots of the baked tiles: each face's root, or -1 until they are in, and each slot's quadrants.
 uniform int roots[6];
 uniform highp sampler2D links : filter_nearest, repeat_disable;
+uniform highp sampler2DArray facett_height_atlas : filter_nearest, repeat_disable;
 // A root's children show within twice this, and each level within half as much again.
 uniform float reach_m;
 uniform vec3 mean_albedo;
@@ -96,6 +97,15 @@ void find_tile(vec3 point, float distance_m, out vec3 tile_place, out vec4 atlas
 	tile_place = vec3(place * float(facett_tile_cells), weight);
 }
 
+// Not every device filters floats.
+float height_at(vec2 place, float slot) {
+	ivec3 corner = ivec3(ivec2(place), int(slot));
+	vec2 near = vec2(texelFetch(facett_height_atlas, corner, 0).r, texelFetch(facett_height_atlas, corner + ivec3(1, 0, 0), 0).r);
+	vec2 far = vec2(texelFetch(facett_height_atlas, corner + ivec3(0, 1, 0), 0).r, texelFetch(facett_height_atlas, corner + ivec3(1, 1, 0), 0).r);
+	vec2 row = mix(near, far, fract(place.y));
+	return mix(row.x, row.y, fract(place.x));
+}
+
 vec4 eddies(vec3 place) {
 	return textureLod(facett_grain, facett_grain_turn * place, 0.0) * 2.0 - 1.0;
 }
@@ -144,11 +154,15 @@ void fragment() {
 	bool is_shaded = outside_px < 3.0 && as_disc > 0.0;
 	vec3 transmittance = vec3(1.0);
 	vec3 haze = vec3(0.0);
+	vec3 level = facett_body_to_scene * up;
+	vec3 in_air = direction * distance_m;
 	if (is_shaded) {
-		haze = facett_air_haze(direction * distance_m, transmittance);
 		if (is_baked) {
 			find_tile(point, distance_m, tile_place, atlas_place);
+			// High ground has less air over it.
+			in_air += level * max(height_at(tile_place.xy, atlas_place.x), facett_sea_level_m);
 		}
+		haze = facett_air_haze(in_air, transmittance);
 	}
 	facett_tile_place = tile_place;
 	facett_atlas_place = atlas_place;
@@ -170,7 +184,7 @@ void fragment() {
 			look.albedo = mix(mean_albedo, look.albedo, resolved);
 		}
 		emission = facett_emitted(look) * cover;
-		rays = facett_air_sun_colour * facett_air_sunlight(direction * distance_m);
+		rays = facett_air_sun_colour * facett_air_sunlight(in_air);
 	}
 	float alpha = cover;
 	if (facett_air_is_on && cover < as_disc) {
@@ -195,7 +209,11 @@ void fragment() {
 	}
 
 	vec3 normal = facett_body_to_scene * look.normal;
-	facett_sunlight = rays * max(dot(normal, facett_air_sun), 0.0);
+	float lit = max(dot(normal, facett_air_sun), 0.0);
+	// Real slopes that face the eye fill more of the picture. This adds what that does to the mean, and no contrast.
+	// The mesh has only some of the slopes that shading has.
+	float widening = 0.6 * clamp(dot(normal - level, direction) / min(dot(level, direction), -0.05), -1.0, 1.0);
+	facett_sunlight = rays * max(lit + widening * (lit - max(dot(level, facett_air_sun), 0.0)), 0.0);
 	facett_glint = rays * transmittance * (cover * look.gloss * facett_glitter(normal, facett_air_sun, -direction, look.roughness));
 	facett_albedo = look.albedo * transmittance * cover;
 	facett_emission = emission;

@@ -29,8 +29,9 @@ void fragment() {
 	int face = 2 * axis + int(turned.z < 0.0);
 	float side = float(textureSize(glow, 0).x);
 	vec3 colour = textureLod(glow, vec3((place * (side - 1.0) + 0.5) / side, float(face)), 0.0).rgb / BAND_GLOW;
-	// As a long exposure is printed: with more contrast than the eye sees, and with the brightest rolled off.
-	float level = colour.g;
+	// As a long exposure is printed: with more contrast and colour than the eye sees, and with the brightest rolled off.
+	float level = max(colour.g, 1e-6);
+	colour *= colour / level;
 	colour *= BAND_BRIGHTNESS * brightness * pow(level, 0.7) / (1.0 + 0.12 * pow(level, 1.55));
 	ALBEDO = heavens_output(heavens_dithered(colour, FRAGCOORD.xy));
 	ALPHA = 1.0;

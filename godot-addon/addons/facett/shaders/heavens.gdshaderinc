@@ -13,6 +13,11 @@ vec3 heavens_direction(vec2 on_screen, mat4 inverse_projection, mat4 inverse_vie
 	return normalize(mat3(inverse_view) * (inverse_projection[3][3] == 1.0 && inverse_projection[2][3] == 0.0 ? vec3(0.0, 0.0, -1.0) : near.xyz / near.w));
 }
 
+// How many pixels stand for one of a point's glow. On a fine screen, single pixels would be too small to see.
+float heavens_scale(vec2 viewport_px) {
+	return max(viewport_px.y / 640.0, 1.0);
+}
+
 float heavens_peak(float magnitude) {
 	float peak = HEAVENS_ZERO_PEAK * exp2(-1.3287712 * magnitude);
 	return min(peak, HEAVENS_KNEE * pow(peak / HEAVENS_KNEE, 0.2));

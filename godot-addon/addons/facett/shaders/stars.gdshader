@@ -29,7 +29,7 @@ void vertex() {
 	offset_px = VERTEX.xy * heavens_glow_px(peak);
 	vec4 centre = PROJECTION_MATRIX * vec4(mat3(VIEW_MATRIX) * (galaxy_to_scene * normalize(towards)), 0.0);
 	bool is_shown = centre.w > 0.01 && distance(star.xyz, sun_ly) > 1e-3;
-	POSITION = vec4(is_shown ? centre.xy / centre.w + 2.0 * offset_px / VIEWPORT_SIZE : vec2(0.0), CLIP_SPACE_FAR, 1.0);
+	POSITION = vec4(is_shown ? centre.xy / centre.w + 2.0 * heavens_scale(VIEWPORT_SIZE) * offset_px / VIEWPORT_SIZE : vec2(0.0), CLIP_SPACE_FAR, 1.0);
 }
 
 void fragment() {

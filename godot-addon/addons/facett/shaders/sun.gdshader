@@ -30,7 +30,7 @@ void fragment() {
 	float disc = clamp(0.5 - past_px, 0.0, 1.0) * smoothstep(1.0, 2.0, sun_radius / pixel);
 	float glare = sun_radius / max(angle, sun_radius);
 	float level = max(DISC_BRIGHTNESS * disc * disc * disc + 0.8 * glare * glare * glare * smoothstep(1.0, 2.0, sun_radius / pixel),
-			min(heavens_glow(angle / pixel, heavens_peak(sun_magnitude)), DISC_BRIGHTNESS));
+			min(heavens_glow(angle / (pixel * heavens_scale(VIEWPORT_SIZE)), heavens_peak(sun_magnitude)), DISC_BRIGHTNESS));
 	vec3 light = sun_colour * level;
 	float hidden = 0.0;
 	if (facett_air_is_on) {
