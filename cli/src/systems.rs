@@ -33,7 +33,9 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let address = arguments.around.as_deref().map_or(Ok(Address::home(shared.seed.unwrap_or(0))), str::parse)?;
     let seed = shared.seed.unwrap_or(address.seed());
     ensure!(seed == address.seed(), "{address} is in galaxy {}, and --seed is {seed}", address.seed());
-    let centre = Star::at(address)?;
+    let system = System::at(address)?;
+    system.frame_of(address)?;
+    let centre = system.star;
     let galaxy = match &arguments.catalogue {
         Some(path) => Galaxy::with_catalogue(seed, &Files::default(), path)?,
         None => Galaxy::new(seed),

@@ -52,6 +52,7 @@ fn bad_input_is_named() {
     systems("--radius -1").assert_fails(1, &["radius"]);
     systems("--radius nan").assert_fails(2, &["--radius"]);
     systems("--seed 1 --around g2:home").assert_fails(1, &["g2:home", "--seed"]);
+    systems("--around g2:home:77").assert_fails(1, &["g2:home:77", "planets"]);
     systems("--catalogue absent.csv").assert_fails(1, &["absent.csv"]);
     let catalogue = file(".csv", "name,ra_deg,dec_deg,dist_pc,mag\nVega,279.2,38.8,far,0\n");
     systems(&format!("--json --catalogue {}", catalogue.display())).assert_fails(1, &["line 2", "Vega", "\"far\""]);

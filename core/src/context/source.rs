@@ -64,7 +64,7 @@ impl Opener {
         let text = path.to_str().unwrap_or_default();
         let description = match (Preset::named(text), Address::is_meant_by(text).then(|| text.parse::<Address>())) {
             (Some(preset), _) => Description::of_preset(preset),
-            (_, Some(Ok(address))) => System::at(address)?.body(address)?.description()?,
+            (_, Some(Ok(address))) => return self.describe_body(address),
             (_, Some(Err(malformed))) if is_missing() => return Err(malformed),
             _ if is_world_file(path) => Description::read_from(&self.files, path)?,
             _ if path.extension().is_none() && is_missing() => {
@@ -77,6 +77,14 @@ impl Opener {
             _ => Description::of_elevation_file(path),
         };
         self.overridden(description)
+    }
+
+    /// An address carries its galaxy's seed, and the body's own follows from that.
+    fn describe_body(&self, address: Address) -> Result<Description> {
+        if let Some(seed) = self.seed.filter(|&seed| seed != address.seed()) {
+            return Err(Error::invalid("the seed", seed, format!("left out, as {address} carries its own")));
+        }
+        Self { seed: None, ..self.clone() }.overridden(System::at(address)?.body(address)?.description()?)
     }
 
     /// Puts this opener's settings in the place of a description's own.

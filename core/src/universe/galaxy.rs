@@ -54,7 +54,7 @@ impl Galaxy {
 
     /// What the catalogue calls the star of an address.
     pub fn name(&self, address: Address) -> Option<&str> {
-        self.catalogue.name(address.key)
+        self.catalogue.name(address.key).filter(|_| address.seed() == self.seed)
     }
 
     /// What was left out of the catalogue or assumed about it, for a user to see.

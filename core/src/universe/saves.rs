@@ -8,7 +8,7 @@ use crate::files::Files;
 use crate::world::{TERRAIN_VERSION, World};
 use crate::{Error, Result};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -24,6 +24,8 @@ struct Store {
     notice: Option<String>,
     /// Edits that the folder lacks.
     unwritten: Mutex<BTreeMap<Address, Arc<Stamps>>>,
+    /// Bodies whose files this has read or written, and so may replace.
+    known: Mutex<BTreeSet<Address>>,
     /// Held while writing, so that older edits never land on top of newer ones.
     writing: Mutex<()>,
 }
@@ -67,7 +69,15 @@ impl Saves {
             return Ok(world.under(Stamps::clone(stamps)));
         }
         match self.0.folder.as_deref().map(|folder| file_of(folder, address)) {
-            Some(file) if exists(&file)? => world.with_stamp_file(&Files::default(), &file),
+            Some(file) if exists(&file)? => {
+                let restored = world.with_stamp_file(&Files::default(), &file);
+                if restored.is_ok() {
+                    locked(&self.0.known).insert(address);
+                } else {
+                    locked(&self.0.known).remove(&address);
+                }
+                restored
+            }
             _ => Ok(world.clone()),
         }
     }
@@ -85,12 +95,12 @@ impl Saves {
     }
 
     /// Moves the kept edits from memory to the folder. Each file is either as it was or whole, and edits that cannot
-    /// be written stay in memory.
+    /// be written stay in memory. A file that was never read, or could not be, is first copied to `NAME.1.bak`.
     pub fn write(&self) -> Result<()> {
         let Some(folder) = &self.0.folder else {
             return Err(Error::invalid("the save folder", "missing", "given before edits are written"));
         };
-        let _alone = self.0.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = locked(&self.0.writing);
         let pending = self.unwritten().clone();
         let failed = |path: &Path, cause| Error::unreadable(path, format!("it cannot be written: {cause}"));
         let versions = folder.join(VERSIONS_FILE);
@@ -101,8 +111,12 @@ impl Saves {
         }
         let write_one = |(address, stamps): (Address, Arc<Stamps>)| {
             let file = file_of(folder, address);
+            if file.is_file() && !locked(&self.0.known).contains(&address) {
+                back_up(&file).map_err(|cause| failed(&file, cause))?;
+            }
             if stamps.has_edits() {
                 stamps.save(&file)?;
+                locked(&self.0.known).insert(address);
             } else if exists(&file)? {
                 std::fs::remove_file(&file).map_err(|cause| failed(&file, cause))?;
             }
@@ -117,8 +131,17 @@ impl Saves {
     }
 
     fn unwritten(&self) -> MutexGuard<'_, BTreeMap<Address, Arc<Stamps>>> {
-        self.0.unwritten.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0.unwritten)
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn back_up(file: &Path) -> std::io::Result<u64> {
+    let mut copies = (1_u64..).map(|number| file.with_extension(format!("stamps.{number}.bak")));
+    std::fs::copy(file, copies.find(|copy| !copy.exists()).expect("the numbers have no end"))
 }
 
 /// Edits that were filed under the wrong body would be lost, and spoil that one.

@@ -18,10 +18,16 @@ fn an_address_alone_gives_back_the_star_that_a_query_found() {
 
 #[test]
 fn no_address_is_longer_than_hosts_allow_for() {
-    let far = "-2lf2k0w";
-    let longest = format!("g{}:x{0}.{0}.{0}.-1jk.ffk:255:255", far).replacen(far, &u64::MAX.to_string(), 1);
-    let longest = longest.replace(far, "-2lf2k0");
-    assert!(longest.parse::<Address>().is_ok() && longest.len() + 3 <= Address::MAX_LENGTH, "{longest}");
+    let longest = format!("g{}:x-2lf2k0w.-2lf2k0w.-2lf2k0w.-1jk.ffk:255:255", u64::MAX);
+    assert!(longest.parse::<Address>().is_ok() && longest.len() <= Address::MAX_LENGTH);
+}
+
+#[test]
+fn a_seed_never_gives_an_address_other_ground() {
+    let open = |seed| open_world("g9:home:3:1", OpenOptions { seed, ..OpenOptions::default() });
+    let [alone_m, seeded_m] = [None, Some(9)].map(|seed| query::height(&open(seed).unwrap(), [12.0, 34.0]).unwrap());
+    assert_eq!(alone_m, seeded_m);
+    assert_refused(open(Some(10)), &["seed is 10", "g9:home:3:1"]);
 }
 
 #[test]

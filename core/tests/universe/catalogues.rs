@@ -49,6 +49,7 @@ fn a_catalogue_gives_the_same_star_however_it_was_saved() {
         "name,ra,dec,parallax_mas,mag,ci\nSirius,06h45m09.0s,\"-16°43'30\"\"\",379.2188,-1.44,0.01",
         "name,RAJ2000,DEJ2000,dist_pc,mag,ci\n Sirius ,6:45:09,-16 43 30,\"2,637\",\"-1,44\",\"0,01\"",
         "source_id,name,ra,dec,parallax,phot_g_mean_mag,ci\n1,Sirius,101.2875,-16.725,379.2188,-1.44,0.01",
+        "name,ra_deg,dec,dist,mag,absmag,ci\nSirius,101d17m15s,-16.725,2.637,-1.44,1.45,0.01",
         "name,ra_rad,dec_rad,dist_pc,mag,ci\nSirius,1.7678004,-0.2919063,2.637,-1.44,0.01",
         "name,x_pc,y_pc,z_pc,absmag,ci\nSirius,-0.494311,2.476597,-0.758872,1.45,0.01",
     ];
@@ -56,7 +57,10 @@ fn a_catalogue_gives_the_same_star_however_it_was_saved() {
         let text = bytes.escape_ascii();
         let star = named(&read(&bytes).unwrap_or_else(|error| panic!("{text}: {error}")), "Sirius");
         assert!(star.position.distance_ly(expected.position) < 2e-4, "{text}");
-        assert_eq!((star.absolute_magnitude, star.temperature_k), (expected.absolute_magnitude, expected.temperature_k));
+        assert_eq!(
+            (star.absolute_magnitude, star.temperature_k),
+            (expected.absolute_magnitude, expected.temperature_k)
+        );
     }
 }
 
@@ -69,6 +73,8 @@ fn a_doubtful_catalogue_is_refused_with_the_line_the_value_and_the_fix() {
         ("Vega,279,38,0,0", &["distance is 0"]),
         ("Vega,279,98,7,0", &["dec_deg is \"98\"", "-90 to 90"]),
         ("Vega,36:56.3,38,7,0", &["\"36:56.3\""]),
+        ("Vega,18 36 56.3,38,7,0", &["\"18 36 56.3\"", "hours"]),
+        ("Vega,18h36m56s,38,7,0", &["\"18h36m56s\"", "hours"]),
         ("Vega,279.234.735,38,7,0", &["\"279.234.735\""]),
         ("Vega,279,38,7,03-Jan", &["mag is \"03-Jan\""]),
         ("Vega,279,38,7,45293", &["mag is \"45293\""]),
@@ -81,6 +87,11 @@ fn a_doubtful_catalogue_is_refused_with_the_line_the_value_and_the_fix() {
     for (text, causes) in [
         ("ra,dec,dist_pc,mag\n6.75,1,2,3", &["line 2", "ra_deg or ra_hours"][..]),
         ("ra_deg,dec,distance,mag\n6,1,2,3", &["line 1", "dist_pc or dist_ly"]),
+        ("Proper name,RA,Dec,Distance,Mag\nA,6 45 9,1,8.6,3", &["line 1", "dist_pc or dist_ly"]),
+        ("ra,dec,dist,absmag,spect\n6 45 9,1,8.6,1.45,A1", &["line 1", "dist_pc or dist_ly"]),
+        ("ra,dec,dist,mag,absmag,spect\n6 45 9,1,8.6,-1.44,1.45,A1", &["line 2", "dist_ly"]),
+        ("ra_hours,dec,dist_pc,mag\n10°17'15,1,2,3", &["line 2", "degrees"]),
+        ("ra_rad,dec_rad,dist_pc,mag\n1,0 10 20,2,3", &["line 2", "degrees"]),
         ("x,y,z,mag\n6,1,2,3", &["line 1", "x_pc or x_ly"]),
         ("ra_deg,dec,dist_kpc,mag\n6,1,2,3", &["line 1", "distance"]),
         ("proper,ra,dec,dist,mag\nA,101.3,1,2,3", &["line 2", "0 to 24 hours"]),
@@ -98,7 +109,8 @@ fn a_doubtful_catalogue_is_refused_with_the_line_the_value_and_the_fix() {
 
 #[test]
 fn the_sun_is_home_companions_get_room_and_what_is_left_out_is_told() {
-    let rows = b"proper,ra,dec,dist,mag\nSol,0,0,0,-26.7\nB,1,2,3,9\nA,1,2,3,1\nA,1,2,3,1\nFar,1,2,100000,9\nB\xf6,2,2,3,1";
+    let rows =
+        b"proper,ra,dec,dist,mag\nSol,0,0,0,-26.7\nB,1,2,3,9\nA,1,2,3,1\nA,1,2,3,1\nFar,1,2,100000,9\nB\xf6,2,2,3,1";
     let galaxy = read(rows).unwrap();
     assert_eq!(named(&galaxy, "Sol").address, Address::home(6));
     let [a, b] = ["A", "B"].map(|name| offset_ly(&galaxy, &named(&galaxy, name)));
@@ -106,6 +118,23 @@ fn the_sun_is_home_companions_get_room_and_what_is_left_out_is_told() {
     let stars = galaxy.stars_within(galaxy.home(), 11.0).unwrap();
     assert_eq!(stars.iter().filter(|star| galaxy.name(star.address).is_some()).count(), 4);
     assert!(matches!(galaxy.notices(), [far, name] if far.contains("line 6") && name.contains("line 7")));
+}
+
+#[test]
+fn a_list_of_the_nearest_stars_may_give_the_sun_no_direction_and_has_white_dwarfs() {
+    let galaxy =
+        read("Name,RA,Dec,Dist (ly),Mag,Spect\nSun,,,0.0000158,-26.7,G2V\nB,6 45 9,-16 43 6,8.6,8.44,DA2").unwrap();
+    assert_eq!([6, 7].map(|seed| galaxy.name(Address::home(seed))), [Some("Sun"), None]);
+    let dwarf = named(&galaxy, "B");
+    assert!(dwarf.temperature_k == 25_200.0 && dwarf.radius_m() < 1e7, "{dwarf:?}");
+}
+
+#[test]
+fn a_surveys_far_and_unmeasured_stars_do_not_stop_it() {
+    let gaia = read("source_id,ra,dec,parallax,phot_g_mean_mag\n1,266.4,-28.94,0.02,12\n2,10,20,,12").unwrap();
+    assert!(matches!(gaia.notices(), [unplaced] if unplaced.contains("1 in all") && unplaced.contains("line 3")));
+    let hyg = read("proper,x,y,z,absmag\nA,1,2,3,4\nFar,57735.027,57735.027,57735.027,-11").unwrap();
+    assert!(matches!(hyg.notices(), [unplaced] if unplaced.contains("line 3")));
 }
 
 #[test]

@@ -68,6 +68,26 @@ fn a_failed_write_loses_nothing_and_a_damaged_file_is_named() {
 }
 
 #[test]
+fn a_file_that_was_not_read_is_copied_before_it_is_replaced() {
+    let (folder, moon) = (tempfile::tempdir().unwrap(), Address::home_moon(1));
+    let (open, path) =
+        (|| Saves::in_folder(folder.path()).unwrap(), |end| folder.path().join(format!("g1_home_3_1.{end}")));
+    let bare = open().open_world(moon).unwrap();
+    for saves in [open(), open()] {
+        dig(&saves, moon, 5.0);
+        saves.write().unwrap();
+    }
+    assert!(!path("stamps.1.bak").exists());
+    let (sound, saves) = (fs::read(path("stamps")).unwrap(), open());
+    saves.keep(moon, &bare).and_then(|()| saves.write()).unwrap();
+
+    fs::write(path("stamps"), "damaged").unwrap();
+    assert!(saves.open_world(moon).is_err());
+    saves.keep(moon, &bare).and_then(|()| saves.write()).unwrap();
+    assert_eq!(["stamps.1.bak", "stamps.2.bak"].map(|end| fs::read(path(end)).unwrap()), [sound, "damaged".into()]);
+}
+
+#[test]
 fn a_folder_of_another_version_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let saves = Saves::in_folder(folder.path()).unwrap();

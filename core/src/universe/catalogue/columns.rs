@@ -37,7 +37,16 @@ const AXES: [Quantity; 3] = [
     Quantity { names: &["z"], units: LENGTHS },
 ];
 const APPARENT: Quantity = Quantity {
-    names: &["mag", "magnitude", "vmag", "appmag", "apparentmag", "apparentmagnitude", "visualmagnitude", "photgmeanmag"],
+    names: &[
+        "mag",
+        "magnitude",
+        "vmag",
+        "appmag",
+        "apparentmag",
+        "apparentmagnitude",
+        "visualmagnitude",
+        "photgmeanmag",
+    ],
     units: MAGNITUDES,
 };
 const ABSOLUTE: Quantity =
@@ -73,8 +82,16 @@ pub struct Column {
 
 #[derive(Clone, Copy)]
 pub enum Place {
-    Distant { ra: Column, dec: Column, distance: Column },
-    Shifting { ra: Column, dec: Column, parallax: Column },
+    Distant {
+        ra: Column,
+        dec: Column,
+        distance: Column,
+    },
+    Shifting {
+        ra: Column,
+        dec: Column,
+        parallax: Column,
+    },
     /// Equatorial, as HYG's are.
     Axes([Column; 3]),
 }
@@ -87,6 +104,8 @@ pub struct Columns {
     pub colour_index: Option<Column>,
     pub spectrum: Option<Column>,
     pub names: Vec<(usize, &'static str)>,
+    /// Columns with no unit are taken to be in hours and parsecs.
+    pub is_like_hyg: bool,
 }
 
 struct Names<'a> {
@@ -136,12 +155,16 @@ impl<'a> Names<'a> {
         column.unit.map(|_| column).ok_or_else(|| Fault(format!("column {name} has no unit; call it {spellings}")))
     }
 
+    /// A table of one's own may have `dist` and `absmag` too. With `mag` beside them, each row shows its unit.
+    fn is_like_hyg(&self) -> bool {
+        let signs: [&[&str]; 4] = [&["proper"], &["rarad"], &["starid", "propername"], &["dist", "mag", "absmag"]];
+        signs.iter().any(|names| names.iter().all(|name| self.position(name).is_some()))
+    }
+
     fn place(&self) -> Result<Place, Fault> {
         let has = |name| self.position(name).is_some();
         // These two catalogues name no units, and their own columns give them away.
-        let is_gaia = has("sourceid") || has("photgmeanmag");
-        let is_hyg = ["proper", "propername", "rarad"].into_iter().any(has)
-            || has("absmag") && (has("ci") || has("spect")) && has("dist");
+        let (is_gaia, is_hyg) = (has("sourceid") || has("photgmeanmag"), self.is_like_hyg());
         let hyg_length = is_hyg.then_some(PARSEC_LY);
         let ra = self.find(&RA, if is_gaia { Some(1.0) } else { is_hyg.then_some(HOUR_DEG) })?;
         let is_in_radians = ra.is_some_and(|ra| ra.unit == Some(RADIAN_DEG));
@@ -150,7 +173,8 @@ impl<'a> Names<'a> {
         let (Some(ra), Some(dec), true) =
             (ra, self.find(&DEC, (!is_in_radians).then_some(1.0))?, distance.or(parallax).is_some())
         else {
-            let axes = axes.ok_or_else(|| Fault("no column gives the distance; add dist_pc, dist_ly or parallax_mas".into()))?;
+            let axes =
+                axes.ok_or_else(|| Fault("no column gives the distance; add dist_pc, dist_ly or parallax_mas".into()))?;
             let axis = |index: usize| self.with_unit(axes[index], &format!("{0}_pc or {0}_ly", AXES[index].names[0]));
             return Ok(Place::Axes([axis(0)?, axis(1)?, axis(2)?]));
         };
@@ -160,7 +184,9 @@ impl<'a> Names<'a> {
         }
         let dec = self.with_unit(dec, "dec_deg or dec_rad")?;
         Ok(match (distance, parallax) {
-            (Some(distance), _) => Place::Distant { ra, dec, distance: self.with_unit(distance, "dist_pc or dist_ly")? },
+            (Some(distance), _) => {
+                Place::Distant { ra, dec, distance: self.with_unit(distance, "dist_pc or dist_ly")? }
+            }
             (None, parallax) => {
                 let parallax = parallax.expect("one of the two was found");
                 Place::Shifting { ra, dec, parallax: self.with_unit(parallax, "parallax_mas or parallax_arcsec")? }
@@ -191,6 +217,7 @@ impl Columns {
             colour_index: names.find(&COLOUR_INDEX, None)?,
             spectrum: names.find(&SPECTRUM, None)?,
             names: NAMES.into_iter().filter_map(|(name, prefix)| Some((names.position(name)?, prefix))).collect(),
+            is_like_hyg: names.is_like_hyg(),
         })
     }
 
@@ -202,7 +229,8 @@ impl Columns {
             }
             Place::Axes(axes) => axes.map(|axis| (axis, true)),
         };
-        let others = [(self.apparent, false), (self.absolute, false), (self.colour_index, false), (self.temperature, true)];
+        let others =
+            [(self.apparent, false), (self.absolute, false), (self.colour_index, false), (self.temperature, true)];
         let others = others.into_iter().filter_map(|(column, is_large)| Some((column?, is_large)));
         place.into_iter().chain(others).map(|(column, is_large)| (column.index, is_large)).collect()
     }
