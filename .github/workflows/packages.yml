@@ -28,9 +28,6 @@ jobs:
           - { platform: macos-aarch64, runner: macos-15 }
     steps:
       - uses: actions/checkout@v4
-        with:
-          # Cargo cannot fetch from a shallow clone.
-          fetch-depth: 0
       - name: Install the oldest Rust that facett supports
         run: rustup toolchain install 1.94 --profile minimal && rustup default 1.94
       - name: Test the core and the command

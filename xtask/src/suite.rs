@@ -136,6 +136,9 @@ fn run_cargo_tests() -> Result<()> {
     }
     test(&[])?;
     // Plain `cargo test` leaves these out, because it cannot install a driver.
+    if cfg!(target_os = "linux") {
+        test(&["--test", "cpp_programs", "--", "--ignored"])?;
+    }
     test(&["--test", "gpu", "--", "--ignored"])
 }
 

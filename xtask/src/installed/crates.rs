@@ -1,4 +1,4 @@
-//! The last commit as cargo fetches it from a git URL.
+//! The crates as cargo fetches it from a git URL.
 
 use crate::files::copy;
 use crate::shell::{cargo, output, root, target_dir};
@@ -10,8 +10,20 @@ use tempfile::TempDir;
 /// Of `moonlike` at 23.5, 0.7, with terrain version 1.
 const HEIGHT_M: &str = "-2073.19";
 
-fn url() -> String {
-    format!("file:///{}", root().to_string_lossy().replace('\\', "/").trim_start_matches('/'))
+/// Commits the checkout to a repository of its own, as it may be shallow or have changes.
+fn url() -> Result<String> {
+    let repository = target_dir().join("from-git/facett.git");
+    output(Command::new("git").args(["init", "--quiet", "--bare"]).arg(&repository))?;
+    let git = |arguments: &[&str]| {
+        let mut git = Command::new("git");
+        git.current_dir(root()).env("GIT_DIR", &repository).env("GIT_WORK_TREE", root());
+        output(git.args(["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]).args(arguments))
+    };
+    git(&["add", "--all"])?;
+    if !git(&["status", "--porcelain"])?.is_empty() {
+        git(&["commit", "--quiet", "--no-verify", "--message", "The checkout"])?;
+    }
+    Ok(format!("file:///{}", repository.to_string_lossy().replace('\\', "/").trim_start_matches('/')))
 }
 
 /// Unoptimised, in a folder that both tests share, as each would otherwise take minutes.
@@ -24,7 +36,7 @@ fn cargo_in(home: &TempDir, arguments: &[&str]) -> Command {
 
 pub fn install() -> Result<()> {
     let home = TempDir::new()?;
-    output(&mut cargo_in(&home, &["install", "--git", &url(), "--locked", "--debug", "--root", ".", "facett-cli"]))?;
+    output(&mut cargo_in(&home, &["install", "--git", &url()?, "--locked", "--debug", "--root", ".", "facett-cli"]))?;
     fs::write(home.path().join("points.csv"), "lon,lat\n23.5,0.7\n")?;
     let mut facett = Command::new(home.path().join("bin/facett"));
     let printed = output(facett.args(["height", "moonlike", "--points", "points.csv"]).current_dir(home.path()))?;
@@ -35,7 +47,7 @@ pub fn install() -> Result<()> {
 /// With no lock file, so it takes the newest dependencies, as a user's new crate does.
 pub fn depend() -> Result<()> {
     let home = TempDir::new()?;
-    let manifest = format!("package = {{ name = 'game', edition = '2024' }}\ndependencies.facett.git = '{}'\n", url());
+    let manifest = format!("package = {{ name = 'game', edition = '2024' }}\ndependencies.facett.git = '{}'\n", url()?);
     fs::write(home.path().join("Cargo.toml"), manifest)?;
     copy(&root().join("tests/package/dependent.rs"), &home.path().join("src/main.rs"))?;
     let printed = output(&mut cargo_in(&home, &["run"]))?;
