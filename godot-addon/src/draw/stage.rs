@@ -1,8 +1,8 @@
 //! How a node under a ground gets each of that ground's steps.
 
-use super::{Appearance, PropMaterial, Renderer};
+use super::{PropMaterial, Renderer};
 use crate::nodes::{FacettPlanet, FacettTerrain};
-use facett::{Context, Streamer, View, World};
+use facett::{Context, View, World};
 use glam::DAffine3;
 use godot::classes::World3D;
 use godot::obj::bounds::DeclUser;
@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 /// One step of a ground.
 pub struct Stage<'a> {
-    /// The newest snapshot. The streamer's frame has the one that is drawn.
+    /// The newest snapshot, whose tiles may not all be drawn yet.
     pub world: &'a World,
     pub context: &'a Context,
     pub body_to_scene: DAffine3,
@@ -21,10 +21,6 @@ pub struct Stage<'a> {
     pub dt_s: f64,
     /// Body-fixed. Empty on a server, and with no camera.
     pub views: &'a [View],
-    /// Just updated for `views`, if there are any.
-    pub streamer: Option<&'a Streamer>,
-    /// The ground's own.
-    pub appearance: Appearance,
     pub(crate) renderer: Option<&'a mut Renderer>,
 }
 

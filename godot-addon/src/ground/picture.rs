@@ -194,7 +194,7 @@ impl Picture {
             if self.streamer.is_some() {
                 self.stop_streaming();
             }
-            self.step_props(subject, context, settings, dt_s);
+            self.step_props(subject, context, dt_s);
             return Ok(!std::mem::replace(&mut self.was_settled, true));
         };
         let Subject { body_to_scene, .. } = *subject;
@@ -206,7 +206,7 @@ impl Picture {
             if refusal.is_ok() {
                 self.stretch(Vec::new());
             }
-            self.step_props(subject, context, settings, dt_s);
+            self.step_props(subject, context, dt_s);
             return refusal.map(|()| false);
         }
         self.prepare(subject, context, settings)?;
@@ -215,19 +215,18 @@ impl Picture {
         frame.warning.iter().for_each(|warning| godot_warn!("facett: {warning}"));
         let (is_settled, failure) = (frame.stats.is_settled, frame.error.clone());
         let finished = self.draw(&seen, body_to_scene, settings);
-        self.step_props(subject, context, settings, dt_s);
+        self.step_props(subject, context, dt_s);
         self.finish_drawing(&seen, body_to_scene, settings.appearance);
         let was_settled = std::mem::replace(&mut self.was_settled, is_settled) && is_same_cameras;
         failure.map_or(Ok(()), Err).and(finished).and(refusal)?;
         Ok(is_settled && !was_settled)
     }
 
-    fn step_props(&mut self, subject: &Subject, context: &Context, settings: &Settings, dt_s: f64) {
+    fn step_props(&mut self, subject: &Subject, context: &Context, dt_s: f64) {
         let Some((node, _)) = &self.cameras else { return };
-        let (Subject { world, body_to_scene }, views, appearance) = (*subject, &self.views, settings.appearance);
-        let streamer = self.streamer.as_ref().filter(|_| !views.is_empty());
+        let (Subject { world, body_to_scene }, views) = (*subject, &self.views);
         let renderer = self.renderer.as_mut().filter(|_| !views.is_empty());
-        step_props(*node, &mut Stage { world, context, body_to_scene, dt_s, views, streamer, appearance, renderer });
+        step_props(*node, &mut Stage { world, context, body_to_scene, dt_s, views, renderer });
     }
 
     fn draw(&mut self, seen: &[Seen], body_to_scene: DAffine3, settings: &Settings) -> Result<()> {
