@@ -35,6 +35,7 @@ pub struct FacettVertex {
 unsafe impl Growable for FacettVertex {}
 
 impl From<Vertex> for FacettVertex {
+    #[inline]
     fn from(vertex: Vertex) -> Self {
         Self {
             position: vertex.position,

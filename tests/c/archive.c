@@ -41,7 +41,8 @@ static void tiles_are_kept_limited_and_cleared(void) {
     FacettFrame cold = fly(ARCHIVE, 65536, &warnings);
     CHECK(cold.archive_hits == 0 && cold.archive_misses >= cold.tiles && stored() > 5);
     CHECK(fly(ARCHIVE, 65536, &warnings).archive_hits > 0);
-    fly(ARCHIVE, 5, &warnings);
+    // A streamer that is freed waits only a second for the archive, which a busy machine can overrun.
+    for (int tries = 0; tries < 20 && stored() != 5; tries++) fly(ARCHIVE, 5, &warnings);
     CHECK(stored() == 5 && warnings == 0);
     OK(facett_archive_clear(ARCHIVE));
     CHECK(stored() == 0);

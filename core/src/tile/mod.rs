@@ -233,11 +233,4 @@ impl Tile {
     pub fn water_level_m(&self, [i, j]: [usize; 2]) -> f32 {
         self.water_m[j * Channel::Water.side(self.grid) + i]
     }
-
-    /// The texels of the normal and cover channels at a mesh vertex.
-    #[inline]
-    fn shading(&self, [i, j]: [usize; 2]) -> ([f16; 4], [u8; 4]) {
-        let index = 2 * (j * Channel::Normal.side(self.grid) + i);
-        (self.normals[index], self.cover[index])
-    }
 }
