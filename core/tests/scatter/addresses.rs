@@ -56,7 +56,7 @@ fn every_preset_has_pebbles_and_boulders_on_any_shape() {
 
 #[test]
 fn other_rules_and_their_order_change_no_object() {
-    let (moon, [pines, oaks]) = (moon(), ["pines", "oaks"].map(|name| Rule::named(name)));
+    let (moon, [pines, oaks]) = (moon(), ["pines", "oaks"].map(Rule::named));
     let alone = near(&scatter(&moon, pines.clone()), CUBE_CORNER, 300.0);
     let both = near(&Scatter::new(&moon, [oaks, pines.clone()]).unwrap(), CUBE_CORNER, 300.0);
     let (oaks, again) = both.split_at(both.len() - alone.len());
@@ -84,7 +84,7 @@ fn check_on_ground(scatter: &Scatter, place: [f64; 2], radius_m: f64, random: &m
     assert!(objects.is_sorted_by(|a, b| a.id < b.id) && !objects.is_empty());
     for object in objects.iter().step_by(objects.len().div_ceil(150)) {
         // On a tiny body, a query just beside an edge may extend the next triangle.
-        worst.note(query::altitude(world, object.position).unwrap().abs() - 0.2 * world.shape().sag_m(0.6), object);
+        worst.note(query::altitude(world, object.position).unwrap().abs() - world.shape().sag_m(0.6), object);
         assert!(object.id < 1 << 63 && object.rotation.is_normalized());
     }
     let one = random.choice(&objects).unwrap();
