@@ -3,6 +3,8 @@ use crate::{assert_refused, causes, counts, gzipped, open};
 use facett::glam::dvec2;
 
 pub type Tags = &'static [(&'static str, &'static str)];
+/// Ways and their roles.
+type Members = &'static [(i64, &'static str)];
 
 /// Each is at its number's tens and units, in ten-thousandths of a degree east and north of 7, 43.
 pub const NODES: std::ops::Range<i64> = 10..100;
@@ -20,7 +22,7 @@ pub const WAYS: [(i64, &[i64], Tags); 11] = [
     (10, &[500, 10], &[("highway", "path")]),
     (11, &[10, 20, 21, 10], &[("highway", "pedestrian"), ("area", "yes")]),
 ];
-pub const RELATIONS: [(i64, &[(i64, &str)], Tags); 4] = [
+pub const RELATIONS: [(i64, Members, Tags); 4] = [
     (1, &[(6, "inner"), (4, "outer"), (5, "outer")], &[("type", "multipolygon"), ("building", "school")]),
     (2, &[(7, "outer"), (8, "inner")], &[("type", "multipolygon")]),
     (3, &[(4, "outer")], &[("type", "multipolygon"), ("building", "yes")]),

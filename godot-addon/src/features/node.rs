@@ -2,7 +2,7 @@
 
 use super::materials::Coat;
 use super::picture::Appearance;
-use super::points::{PointRule, read_rules};
+use super::points::{PointRules, read_rules};
 use super::solid::Solids;
 use super::source::{Origin, Source};
 use super::stream::{Stream, Wishes};
@@ -10,7 +10,6 @@ use super::warnings::Warnings;
 use crate::draw::{Attachment, Prop, Stage};
 use crate::files::path_of;
 use crate::physics::{SolidProps, Surface};
-use crate::scatter::Model;
 use facett::props::features::{FeatureOptions, Index};
 use facett::props::scatter::KeepOff;
 use facett::{Error, Result};
@@ -104,7 +103,7 @@ pub struct FacettFeatures {
     pub(super) solid: Option<SolidProps>,
     pub(super) attachment: Option<Attachment>,
     /// With the hash of the dictionary that they were read from.
-    point_rules: Option<(u32, Result<Vec<(PointRule, Model)>>)>,
+    point_rules: Option<(u32, Result<PointRules>)>,
     /// The index that `loaded` was last emitted for.
     announced: Weak<Index>,
     /// The options with which the last step found everything drawn.
@@ -278,9 +277,11 @@ impl Prop for FacettFeatures {
             self.emit_later("settled");
         }
         self.report(failure);
-        let node = self.to_gd().upcast();
-        if self.warnings.refresh(node, &source.borrow(), self.error.as_ref()) {
-            self.reload();
+        if godot::init::is_editor_hint() {
+            let node = self.to_gd().upcast();
+            if self.warnings.refresh(node, &source.borrow(), self.error.as_ref()) {
+                self.reload();
+            }
         }
     }
 

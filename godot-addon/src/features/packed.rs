@@ -1,4 +1,4 @@
-//! A mesh in the rendering server's own layout. The workers pack it, so that the main thread only copies bytes.
+//! A mesh in the rendering server's own layout. The workers pack it, so that the main thread only hands it over.
 
 use super::points::{PointRule, regions};
 use facett::Shape;
@@ -25,9 +25,17 @@ pub struct Triangles {
     pub is_road: bool,
     pub anchor: DVec3,
     pub bounds_m: [Vec3; 2],
-    positions: Vec<[f32; 3]>,
-    attributes: Vec<[u32; ATTRIBUTE_WORDS]>,
-    indices: Vec<u16>,
+    vertex_count: usize,
+    positions: PackedByteArray,
+    attributes: PackedByteArray,
+    indices: PackedByteArray,
+}
+
+// SAFETY: the arrays are made on one thread and moved whole to another, and Godot counts their references atomically.
+unsafe impl Send for Triangles {}
+
+fn bytes<T: bytemuck::Pod>(values: &[T]) -> PackedByteArray {
+    PackedByteArray::from(bytemuck::cast_slice::<T, u8>(values))
 }
 
 fn attributes(shape: &Shape, vertex: &Vertex) -> [u32; ATTRIBUTE_WORDS] {
@@ -52,9 +60,10 @@ impl Packed {
             is_road: mesh.kind == MeshKind::Roads,
             anchor: mesh.anchor,
             bounds_m: mesh.bounds_m,
-            positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
-            attributes: mesh.vertices.iter().map(|vertex| attributes(shape, vertex)).collect(),
-            indices: mesh.indices,
+            vertex_count: mesh.vertices.len(),
+            positions: bytes(&Vec::from_iter(mesh.vertices.iter().map(|vertex| vertex.position))),
+            attributes: bytes(&Vec::from_iter(mesh.vertices.iter().map(|vertex| attributes(shape, vertex)))),
+            indices: bytes(&mesh.indices),
         })
     }
 }
@@ -71,17 +80,16 @@ impl Triangles {
         let custom = custom.map(|(array, shift, format)| array.ord() | (format.ord() as u64) << shift.ord());
         let flags = arrays.map(EngineBitfield::ord).into_iter().chain(custom);
         let format = flags.fold(ArrayFormat::FLAG_FORMAT_VERSION_2.ord(), |all, flag| all | flag);
-        let bytes = |bytes: &[u8]| PackedByteArray::from(bytes);
         let [min, max] = self.bounds_m.map(|corner| Vector3::from_array(corner.into()));
         let surface = vdict! {
             "primitive" => PrimitiveType::TRIANGLES.ord(),
             "format" => format as i64,
             "aabb" => Aabb::from_position_end(min, max),
-            "vertex_count" => self.positions.len() as i64,
-            "vertex_data" => &bytes(bytemuck::cast_slice(&self.positions)),
-            "attribute_data" => &bytes(bytemuck::cast_slice(&self.attributes)),
-            "index_count" => self.indices.len() as i64,
-            "index_data" => &bytes(bytemuck::cast_slice(&self.indices)),
+            "vertex_count" => self.vertex_count as i64,
+            "vertex_data" => &self.positions,
+            "attribute_data" => &self.attributes,
+            "index_count" => (self.indices.len() / size_of::<u16>()) as i64,
+            "index_data" => &self.indices,
         };
         let mut server = RenderingServer::singleton();
         let mesh = server.mesh_create();

@@ -25,6 +25,8 @@ pub struct PointRule {
     height_m: f32,
 }
 
+pub type PointRules = Vec<(PointRule, Model)>;
+
 impl PointRule {
     fn takes(&self, feature: Feature) -> bool {
         let (key, value) = &self.tag;
@@ -72,7 +74,7 @@ pub fn regions(mesh: &Mesh, vectors: &Vectors, rules: &[PointRule]) -> Vec<Regio
 }
 
 /// The rules and models of `point_meshes`, the most particular first. An entry with no mesh is passed over.
-pub fn read_rules(meshes: &Dictionary<GString, Option<Gd<godot::classes::Mesh>>>) -> Result<Vec<(PointRule, Model)>> {
+pub fn read_rules(meshes: &Dictionary<GString, Option<Gd<godot::classes::Mesh>>>) -> Result<PointRules> {
     let mut rules = Vec::new();
     for (text, mesh) in meshes.iter_shared().filter_map(|(text, mesh)| Some((text.to_string(), mesh?))) {
         let (key, value) = text.split_once('=').unwrap_or((&text, "*"));

@@ -27,9 +27,9 @@ impl Warnings {
         self.texts.iter().map(GString::from).collect()
     }
 
-    /// Only in the editor. Returns whether a file has changed since the last call.
+    /// Returns whether a file has changed since the last call.
     pub fn refresh(&mut self, mut node: Gd<Node>, source: &Source, error: Option<&Error>) -> bool {
-        if !godot::init::is_editor_hint() || self.refreshed.is_some_and(|time| time.elapsed() < INTERVAL) {
+        if self.refreshed.is_some_and(|time| time.elapsed() < INTERVAL) {
             return false;
         }
         self.refreshed = Some(Instant::now());

@@ -104,12 +104,12 @@ func dock_row() -> TreeItem:
 	return tree.get_root().get_child(0)
 
 
-## What the buttons beside the ground say, among which are its warnings.
+## What the buttons beside the ground and its children say, among which are its warnings.
 func dock_tips() -> String:
-	var row := dock_row()
-	var tips := range(row.get_button_count(0)).map(
-		func(index: int) -> String: return row.get_button_tooltip_text(0, index)
-	)
+	var tips := PackedStringArray()
+	for row: TreeItem in [dock_row()] + dock_row().get_children():
+		for index in row.get_button_count(0):
+			tips.append(row.get_button_tooltip_text(0, index))
 	return RegEx.create_from_string("\\s+").sub(" ".join(tips), " ", true)
 
 

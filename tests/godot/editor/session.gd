@@ -170,6 +170,7 @@ func test_features_are_previewed_and_warn_until_they_are_set_up() -> void:
 	terrain.world = FacettWorld.open(HILL)
 	terrain = await new_scene("res://features.tscn", terrain)
 	var features: FacettFeatures = add(FacettFeatures.new(), terrain)
+	features.owner = edited()
 	await _expect_tip("Add a GeoJSON")
 	features.files = ["res://maps/houses.geojson"]
 	features.crs = "local"
