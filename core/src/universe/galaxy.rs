@@ -14,8 +14,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// The most that one query by distance takes in.
-pub const MAX_RADIUS_LY: f64 = 100.0;
-pub const MAX_SYSTEMS: usize = 50_000;
+const MAX_RADIUS_LY: f64 = 100.0;
+const MAX_SYSTEMS: usize = 50_000;
 
 /// No cell's star lies this near home.
 const CLEARING_LY: f64 = 3.0;

@@ -39,13 +39,13 @@ mod system;
 
 pub use address::Address;
 pub use body::{Body, BodyKind};
-pub use galaxy::{Galaxy, MAX_RADIUS_LY, MAX_SYSTEMS};
+pub use galaxy::Galaxy;
 pub use interest::{DEFAULT_INTEREST_LY, Interest, InterestChanges};
 pub use orbit::{Orbit, Spin};
 pub use position::{LIGHT_YEAR_M, Position, SECTOR_M};
 pub use saves::Saves;
-pub use sky::{MAX_SKY_STARS, Sky, SkyStar};
-pub use star::{Star, star_colour};
+pub use sky::{Sky, SkyStar};
+pub use star::Star;
 pub use structure::{Medium, REDDENING, Structure};
 pub use system::{State, System};
 

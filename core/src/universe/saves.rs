@@ -57,14 +57,9 @@ impl Saves {
         self.0.notice.as_deref()
     }
 
-    /// A solid body's world, with its edits.
+    /// A solid body's world, with its edits. It may read a file.
     pub fn open_world(&self, address: Address) -> Result<World> {
-        self.restore(address, &System::at(address)?.body(address)?.world()?)
-    }
-
-    /// A snapshot of a body's world with its saved edits, if it has any, in place of its own. It may read a file.
-    pub fn restore(&self, address: Address, world: &World) -> Result<World> {
-        check_is_of(address, world)?;
+        let world = System::at(address)?.body(address)?.world()?;
         if let Some(stamps) = self.unwritten().get(&address) {
             return Ok(world.under(Stamps::clone(stamps)));
         }
@@ -78,13 +73,14 @@ impl Saves {
                 }
                 restored
             }
-            _ => Ok(world.clone()),
+            _ => Ok(world),
         }
     }
 
     /// Takes a world's edits as the body's, in place of any before. It touches no file, and keeps no more of the world.
     pub fn keep(&self, address: Address, world: &World) -> Result<()> {
-        check_is_of(address, world)?;
+        // Edits that were filed under the wrong body would be lost, and spoil that one.
+        System::at(address)?.body(address)?.check_is_source_of(world)?;
         // With a folder, having no edits is news too: there may be a file to remove.
         if world.stamps().has_edits() || self.0.folder.is_some() {
             self.unwritten().insert(address, world.stamps().clone().into());
@@ -142,11 +138,6 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn back_up(file: &Path) -> std::io::Result<u64> {
     let mut copies = (1_u64..).map(|number| file.with_extension(format!("stamps.{number}.bak")));
     std::fs::copy(file, copies.find(|copy| !copy.exists()).expect("the numbers have no end"))
-}
-
-/// Edits that were filed under the wrong body would be lost, and spoil that one.
-fn check_is_of(address: Address, world: &World) -> Result<()> {
-    System::at(address)?.body(address)?.check_is_source_of(world)
 }
 
 fn file_of(folder: &Path, address: Address) -> PathBuf {

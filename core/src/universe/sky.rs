@@ -11,7 +11,7 @@ use crate::{Cancel, Result};
 use glam::DVec3;
 use libm::{exp10, log10};
 
-pub const MAX_SKY_STARS: usize = 2_000_000;
+const MAX_SKY_STARS: usize = 2_000_000;
 
 /// A star this near is the eye's own sun, and no part of its sky.
 pub(super) const OWN_SUN_LY: f64 = 0.005;

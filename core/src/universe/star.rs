@@ -76,18 +76,14 @@ impl Star {
         SUN_MASS_KG * if is_white_dwarf { 0.6 } else { pow(self.luminosity_suns(), 0.26).clamp(0.08, 100.0) }
     }
 
+    /// That of a black body in linear RGB, with a luminance of 1. The Sun is white.
     pub fn colour(&self) -> [f32; 3] {
-        star_colour(self.temperature_k)
+        filtered_colour(self.temperature_k, DVec3::ONE)
     }
 
     fn area_suns(&self) -> f64 {
         exp10(0.4 * (SUN_MAGNITUDE - self.absolute_magnitude)) / radiance_suns(PHOTON_K[1], self.temperature_k)
     }
-}
-
-/// The colour of a black body in linear RGB, with a luminance of 1. The Sun is white.
-pub fn star_colour(temperature_k: f64) -> [f32; 3] {
-    filtered_colour(temperature_k, DVec3::ONE)
 }
 
 pub(super) fn filtered_colour(temperature_k: f64, filter: DVec3) -> [f32; 3] {

@@ -16,6 +16,7 @@ use std::ffi::c_char;
 use std::sync::OnceLock;
 
 /// One body or flat region. It never changes, and answers with nothing loaded.
+#[cfg_attr(test, safer_ffi::derive_ReprC, repr(opaque))]
 pub struct FacettWorld {
     pub(crate) core: World,
     pub(crate) info: OwnedWorldInfo,
