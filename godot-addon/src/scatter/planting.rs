@@ -8,6 +8,9 @@ use godot::prelude::*;
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// Reading a rule is most of what a still frame would cost.
+const GLANCES_PER_READING: usize = 8;
+
 /// All that decides what stands where, and what it looks like.
 #[derive(Clone)]
 pub struct Planting {
@@ -35,8 +38,7 @@ pub struct Planter {
     recipes: Vec<Option<Recipe>>,
     keep_offs: Vec<Arc<dyn KeepOff>>,
     revision: u64,
-    /// The rule that `glance` reads next.
-    turn: usize,
+    glances: usize,
 }
 
 fn recipe(rules: &Array<Option<Gd<FacettScatterRule>>>, index: usize) -> Option<Recipe> {
@@ -48,10 +50,12 @@ impl Planter {
         self.made = None;
     }
 
-    /// For a frame, which has time to read only one of the rules.
+    /// For a frame, which only now and then has time to read one of the rules.
     pub fn glance(&mut self, wishes: Wishes) -> Result<&Planting> {
-        self.turn = (self.turn + 1) % self.recipes.len().max(1);
-        self.follow(wishes, self.turn..(self.turn + 1).min(self.recipes.len()))
+        self.glances = self.glances.wrapping_add(1);
+        let index = self.glances / GLANCES_PER_READING % self.recipes.len().max(1);
+        let count = usize::from(self.glances.is_multiple_of(GLANCES_PER_READING) && !self.recipes.is_empty());
+        self.follow(wishes, index..index + count)
     }
 
     pub fn look(&mut self, wishes: Wishes) -> Result<&Planting> {

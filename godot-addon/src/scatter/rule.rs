@@ -23,7 +23,8 @@ fn pair(values: Vector2) -> [f64; 2] {
 
 /// One kind of object for a `FacettScatter`: what it looks like, how many there are, and where.
 ///
-/// Each `Vector2` range is the least and the most that the rule allows. A change shows within a few frames.
+/// Each `Vector2` range is the least and the most that the rule allows. Queries see a change at once, and the
+/// picture within eight frames for each rule of the node.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct FacettScatterRule {

@@ -107,10 +107,10 @@ func test_a_wrong_setting_is_named_once_and_mending_it_is_enough() -> void:
 	for property: String in wrong:
 		var old: Variant = rule.get(property)
 		rule.set(property, wrong[property])
-		await frames(5)
+		await frames(20)
 		expect_errors(['rule "rule 1": ' + property])
 		rule.set(property, old)
-		await frames(3)
+		await frames(20)
 		check(scatter.get_stats().error.is_empty(), "mending %s is enough" % property)
 	scatter.density = 2.0
 	await frames(3)

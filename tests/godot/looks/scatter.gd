@@ -69,5 +69,6 @@ func test_a_users_shader_is_placed_and_hazed_and_an_unfit_one_is_refused() -> vo
 	rule.material = ShaderMaterial.new()
 	rule.material.shader = Shader.new()
 	rule.material.shader.code = "shader_type spatial;"
-	await frames(3)
+	scatter.reload()
+	await frames(1)
 	expect_errors(["built on scatter.gdshaderinc"])

@@ -56,7 +56,7 @@ func test_a_rules_shape_collides_in_place_of_its_mesh() -> void:
 	trunk.height = 6.0
 	for shape: Shape3D in [trunk, trunk.get_debug_mesh().create_convex_shape(), _roof(3.0)]:
 		rule.collision_shape = shape
-		await ticks(3)
+		await ticks(10)
 		await wait_until(func() -> bool: return not _hit(scatter, foot).is_empty(), "the shape")
 		check_near(_hit(scatter, foot).position.y, 6.0, 0.05, "the top of a " + shape.get_class())
 		check(_hit(scatter, foot + Vector3.RIGHT * 3.0).is_empty(), "the crown is not solid")
