@@ -81,7 +81,8 @@ fn a_subset_is_a_part_of_the_whole() {
 #[track_caller]
 fn check_on_ground(scatter: &Scatter, place: [f64; 2], radius_m: f64, random: &mut Rng, worst: &mut Worst) {
     let (world, objects) = (scatter.world(), near(scatter, place, radius_m));
-    assert!(objects.is_sorted_by(|a, b| a.id < b.id) && !objects.is_empty());
+    assert!(objects.is_sorted_by(|a, b| a.id < b.id));
+    assert!(!objects.is_empty(), "{:?}", world.shape());
     for object in objects.iter().step_by(objects.len().div_ceil(150)) {
         // On a tiny body, a query just beside an edge may extend the next triangle.
         worst.note(query::altitude(world, object.position).unwrap().abs() - world.shape().sag_m(0.6), object);
@@ -98,9 +99,17 @@ fn objects_stand_on_the_finest_triangles_and_their_ids_find_them() {
     for_seeds(0..60, |random| {
         let world = generated(any_shape(random), pick(random, &Preset::ALL[1..]), random.u64(..));
         let spacing_m = log_between(random, 0.5, 200.0).min(world.shape().radius_m() / 50.0);
-        let spacing_m = spacing_m.max(world.shape().cell_m(21, 32));
+        // A strip that is narrower than the spacing may have nothing in reach.
+        let width_m = if let Shape::Plane { size_m, .. } = world.shape() { size_m.min_element() } else { f64::MAX };
+        let spacing_m = spacing_m.min(width_m).max(world.shape().cell_m(21, 32)).max(0.05);
         let place = world.shape().map_of_foot(&any_foot(world.shape(), random));
-        check_on_ground(&scatter(&world, everywhere("things", spacing_m)), place, 12.0 * spacing_m, random, &mut worst);
+        check_on_ground(
+            &scatter(&world, everywhere("things", spacing_m)),
+            place,
+            12.0 * spacing_m * (spacing_m / width_m).max(1.0),
+            random,
+            &mut worst,
+        );
     });
     worst.report();
 }
