@@ -112,7 +112,11 @@ impl Ground {
         let unedited = unedited.inspect_err(|_| {
             (self.unedited, self.world) = (None, None);
             self.frame.iter().for_each(|frame| frame.leave(node.instance_id()));
-            if self.lodging.is_some() { self.picture.rest() } else { self.picture.clear() }
+            if self.lodging.is_some() {
+                self.picture.rest()
+            } else {
+                self.picture.clear()
+            }
             self.publication.withdraw();
         })?;
         if let Some(node_to_scene) = &mut self.node_to_scene {

@@ -21,7 +21,8 @@ func test_each_body_has_its_own_ground_and_gravity() -> void:
 		check_near(-crate.get_gravity().y / facts.gravity_m_s2, 1.0, 0.05, "gravity's ratio")
 		await ticks(400)
 		places.append(system.get_ground().locate(crate.global_position))
-		check_near(places[-1].above_ground_m, 0.3, 0.15, "the crate's height on " + moon)
+		# From lying flat to standing on a corner.
+		check_near(places[-1].above_ground_m, 0.4, 0.14, "the crate's height on " + moon)
 	system.land_on(MOONS[0], places[0].lon, places[0].lat)
 	await ticks(60)
 	var back := system.get_ground().locate(crates[0].global_position)
