@@ -1492,6 +1492,8 @@ typedef struct FacettFeatureFrame {
     // That you hold, drawn or not.
     uint32_t meshes;
     uint64_t vertices;
+    // Points and pieces of road that are large enough to see, and that the drawn nodes have no room for.
+    uint64_t omitted;
 } FacettFeatureFrame;
 
 // `sector` * FACETT_SECTOR_M + `offset_m` from the galaxy's centre, good to a micrometre everywhere. In
