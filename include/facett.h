@@ -1380,7 +1380,7 @@ typedef struct FacettFeatureStreamerOptions {
     double detail;
     // How long a hand-over takes, from 0 to 10.
     double fade_s;
-    // The most vertices that arrive in a frame, unless one mesh has more.
+    // The most vertices that arrive in a frame, unless one mesh has more. Above 50 m/s it is halved.
     uint32_t upload_vertices;
     // Leave it 0.
     uint32_t reserved;

@@ -40,7 +40,7 @@ fn houses_have_hipped_roofs_that_cover_them_and_keep_to_a_stated_height() {
     let site = Site::new(plain([2e3; 2]), [0.0; 2]);
     let oblong = [[0.0, 0.0], [14.0, 0.0], [14.0, 8.0], [0.0, 8.0]];
     let ell = [[0.0, 0.0], [16.0, 0.0], [16.0, 8.0], [8.0, 8.0], [8.0, 14.0], [0.0, 14.0]];
-    let cases: [(&[[f64; 2]], &Tags, f64, [f64; 2]); 5] = [
+    let cases: [(&[_], &Tags, _, _); 5] = [
         (&oblong, &[("building:levels", "3")], 112.0, [9.0, 11.0]),
         (&ell, &[("building:levels", "3")], 176.0, [9.0, 11.0]),
         (&oblong, &[("height", "10"), ("roof:shape", "hipped")], 112.0, [8.0, 10.0]),

@@ -84,5 +84,20 @@ fn meshes_have_the_same_bits_on_every_machine() {
     });
     let hash =
         words.fold(0_u64, |hash, word| (hash.rotate_left(5) ^ u64::from(word)).wrapping_mul(0x517c_c1b7_2722_0a95));
-    assert_eq!(hash, 15_890_863_981_679_258_140);
+    assert_eq!(hash, 15_238_820_824_114_715_041);
+}
+
+#[test]
+fn a_crowd_comes_apart_near_by_even_if_the_ground_refines_no_further() {
+    let site = Site::new(plain([4e3; 2]), [0.0; 2]);
+    let stall = |k: u32| square([k % 24, k / 24].map(|k| f64::from(k) * 5.0 + 2.5), 2.0);
+    let index = (0..576).fold(site.town(), |town, k| town.building(&[&stall(k)], &[])).index();
+    let options = FeatureOptions { budget: 4_800, ..FeatureOptions::default() };
+    let nodes = choose(&site.world, &index, &[site.view([40.0; 2], 2.0)], &options).unwrap().nodes;
+    let shape = site.world.shape();
+    let underfoot = shape.lattice_of_foot(&site.foot([40.0; 2])).as_ivec3();
+    let node = nodes.iter().find(|node| node.tile() == shape.tile_at(underfoot, node.tile().level)).unwrap();
+    assert!(node.tile().level + 2 > site.world.deepest_level(Default::default()), "{:?}", node.tile());
+    assert!(node.buildings()[0] > 0 && node.buildings()[1] == 0);
+    assert!(!node.meshes(&site.world, &index, &facett::Cancel::default()).unwrap().is_empty());
 }

@@ -1,6 +1,6 @@
 //! Valid features of absurd sizes, on bodies of absurd shapes.
 
-use crate::town::{Site, shaped};
+use crate::town::{Site, plain, shaped};
 use facett::collide::{Anchor, ColliderOptions};
 use facett::glam::{DVec2, DVec3, dvec2};
 use facett::props::features::{FeatureColliders, Index, MAX_MESH_VERTICES};
@@ -54,4 +54,14 @@ fn any_features_on_any_shape_give_sound_meshes_and_colliders() {
             );
         }
     }
+}
+
+#[test]
+fn an_intricate_outline_is_kept_only_as_finely_as_it_is_drawn() {
+    let site = Site::new(plain([4e3; 2]), [0.0; 2]);
+    let corner = |k: u32| (DVec2::from_angle(f64::from(k) * std::f64::consts::TAU / 1e5) * 900.0).into();
+    let index = site.town().building(&[&(0..100_000).map(corner).collect::<Vec<_>>()], &[]).index();
+    // Each street and scattered object near it is tested against every corner that is kept.
+    assert!(index.bytes() < 20_000, "{}", index.bytes());
+    assert_eq!([899.9, 900.1].map(|x_m| index.at(&site.foot([x_m, 0.3]), 0.0)), [Some(0), None]);
 }

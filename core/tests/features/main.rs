@@ -1,7 +1,6 @@
 //! Buildings, roads and points on the terrain's quadtree.
 
 #[path = "../geotiff_writer/mod.rs"]
-#[allow(dead_code)]
 mod geotiff_writer;
 
 mod buildings;

@@ -150,3 +150,39 @@ fn only_a_street_among_buildings_has_pavements_and_they_lie_under_it() {
     let covers = |y_m| index.covers(Ball::of_point(site.foot([15.0, y_m]).point));
     assert_eq!([-5.9, -6.1, -44.0].map(covers), [true, false, false]);
 }
+
+#[test]
+fn a_bridge_that_ends_on_another_meets_its_deck() {
+    let flat = Stamp::Flatten { area: Area::disc([0.0; 2], 300.0, 1.0), height_m: 50.0 };
+    let valley = Stamp::Raise { area: Area::disc([0.0; 2], 60.0, 20.0), height_m: -30.0 };
+    let site = Site::new(plain([2e3; 2]).with_stamps([flat, valley]).unwrap(), [0.0; 2]);
+    let [main, side] = ["primary", "residential"].map(|class| [("bridge", "yes"), ("highway", class)]);
+    // Branches from a joint, from the middle of a way, and from another branch.
+    let index = (site.town().road(&[[0.0, 0.0], [0.0, 30.0], [0.0, 120.0]], &side))
+        .road(&[[-120.0, 0.0], [0.0, 0.0]], &main)
+        .road(&[[0.0, 0.0], [25.0, 0.0], [120.0, 0.0]], &main)
+        .road(&[[25.0, -120.0], [25.0, 0.0]], &side)
+        .road(&[[0.0, 30.0], [-120.0, 30.0]], &side)
+        .index();
+    let decks = site.faces(&site.meshes(&index, site.view([0.0; 2], 40.0)), &PAVED);
+    for at in [[0.3, 10.1], [25.3, -10.1], [-10.1, 30.3]] {
+        let height_m = covering(&decks, at)[0].height_m(at).unwrap();
+        assert!(site.ground_m(at) < 25.0 && (height_m - 50.0).abs() < 0.1, "{height_m} at {at:?}");
+    }
+}
+
+#[test]
+fn markings_stop_at_junctions_but_not_at_joints_or_drives() {
+    for site in [Site::new(plain([2e3; 2]), [0.0; 2]), Site::new(moon(), CUBE_CORNER)] {
+        let main = [("highway", "primary"), ("width", "8")];
+        let index = (site.town().road(&[[-60.0, 0.0], [-30.0, 0.0], [0.0, 0.0], [30.0, 0.0]], &main))
+            .road(&[[30.0, 0.0], [60.0, 0.0]], &main)
+            .road(&[[0.0, 40.0], [0.0, 0.0]], &[("width", "6")])
+            .road(&[[-30.0, 0.0], [-30.0, -20.0]], &[("highway", "service")])
+            .index();
+        let faces = site.faces(&site.meshes(&index, site.view([0.0; 2], 2.0)), &[Surface::Road]);
+        let lanes = |at| covering(&faces, at).iter().map(|face| face.vertices[0].lanes).max().unwrap();
+        assert_eq!([[-4.9, 0.3], [0.2, 0.3], [4.9, 0.3], [0.2, 4.9]].map(lanes), [0; 4]);
+        assert_eq!([[-5.1, 0.3], [5.1, 0.3], [0.2, 5.1], [30.2, 0.3], [-30.2, 0.3]].map(lanes), [2; 5]);
+    }
+}

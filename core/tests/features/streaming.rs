@@ -173,3 +173,53 @@ fn stalled_workers_hold_up_no_frame_and_a_new_budget_starts_afresh() {
     assert!(host.step(view).features > 0 && host.meshes.len() == host.step(view).meshes as usize);
     assert!(host.streamer.update(&[view], f64::NAN).is_err() && host.streamer.set_world(&moon()).is_err());
 }
+
+#[test]
+fn a_heap_on_one_spot_keeps_its_greatest_road_and_counts_what_it_leaves_out() {
+    let (site, context) = (Site::new(plain([24.0; 2]), [0.0; 2]), Context::new(Some(1)).unwrap());
+    let line = [[-50.0, 0.0], [50.0, 0.0]];
+    let town = (0..2_400).fold(site.town(), |town, _| town.road(&line, &[("width", "30"), ("highway", "path")]));
+    let town = town.road(&line, &[("width", "9"), ("highway", "motorway")]);
+    let index = (0..2_000).fold(town, |town, _| town.point([1.0; 2], &[])).index();
+    let (mut host, view) = (Host::new(&site, &index, &context, FeatureOptions::default()), site.view([0.0; 2], 2.0));
+    host.settle(view, |_| {});
+    let features = |mesh: &Mesh| mesh.vertices.iter().map(|vertex| vertex.feature).collect::<Vec<_>>();
+    let roads: BTreeSet<u32> = host.drawn().flat_map(|(mesh, _)| features(mesh)).collect();
+    let points: usize = host.drawn().map(|(mesh, _)| mesh.instances.len()).sum();
+    assert!(roads.contains(&2_400) && roads.len() < 2_400 && points < 2_000, "{} {points}", roads.len());
+    let stats = host.step(view);
+    assert_eq!(
+        [stats.features, stats.omitted].map(|count| count as usize),
+        [roads.len() + points, 4_401 - roads.len() - points]
+    );
+}
+
+#[test]
+fn a_slow_eye_takes_in_twice_as_much_a_frame_as_a_fast_one() {
+    let (site, context) = (Site::new(plain([24.0; 2]), [0.0; 2]), Context::new(Some(1)).unwrap());
+    let index = (0..6).fold(site.town(), |town, _| town.road(&[[-50.0, 0.0], [50.0, 0.0]], &[("width", "30")])).index();
+    let most_meshes = [0.1, 7.0].map(|step_m| {
+        let (mut host, mut most) = (Host::new(&site, &index, &context, FeatureOptions::default()), 0);
+        for frame in (0..300_000).map(|frame| f64::from(frame % 2)) {
+            let before = host.meshes.len();
+            if host.step(site.view([frame * step_m, 0.0], 2.0)).is_settled {
+                break;
+            }
+            most = most.max(host.meshes.len() - before);
+            std::thread::sleep(std::time::Duration::from_micros(500));
+        }
+        most
+    });
+    assert_eq!(most_meshes, [2, 1]);
+}
+
+#[test]
+fn an_edit_unsettles_the_last_frame() {
+    let (site, context) = (Site::new(plain([24.0; 2]), [0.0; 2]), Context::new(Some(1)).unwrap());
+    let index = site.town().point([0.0; 2], &[]).index();
+    let mut host = Host::new(&site, &index, &context, FeatureOptions::default());
+    host.settle(site.view([0.0; 2], 2.0), |_| {});
+    let mound = Stamp::Raise { area: Area::disc([0.0; 2], 5.0, 1.0), height_m: 4.0 };
+    host.streamer.set_world(&site.world.with_stamps([mound]).unwrap()).unwrap();
+    assert!(!host.streamer.frame().stats.is_settled);
+}

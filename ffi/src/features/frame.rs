@@ -56,6 +56,8 @@ pub struct FacettFeatureFrame {
     /// That you hold, drawn or not.
     pub meshes: u32,
     pub vertices: u64,
+    /// Points and pieces of road that are large enough to see, and that the drawn nodes have no room for.
+    pub omitted: u64,
 }
 
 unsafe impl Growable for FacettFeatureFrame {}
@@ -100,6 +102,7 @@ impl FeatureFrameStore {
             pending: stats.pending,
             meshes: stats.meshes,
             vertices: stats.vertices,
+            omitted: stats.omitted.into(),
         }
     }
 }

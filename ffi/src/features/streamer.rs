@@ -29,7 +29,7 @@ pub struct FacettFeatureStreamerOptions {
     pub detail: f64,
     /// How long a hand-over takes, from 0 to 10.
     pub fade_s: f64,
-    /// The most vertices that arrive in a frame, unless one mesh has more.
+    /// The most vertices that arrive in a frame, unless one mesh has more. Above 50 m/s it is halved.
     pub upload_vertices: u32,
     /// Leave it 0.
     pub reserved: u32,

@@ -3,10 +3,10 @@
 use super::Index;
 use super::ground::heights_m;
 use super::mesh::{Surface, Vertex, Writer};
-use super::network::Line;
+use super::network::{Line, Network};
 use super::ribbon::Stretch;
 use super::square::{foot_at, lattice_at};
-use super::viaduct::Viaduct;
+use super::viaduct::{MAX_BRANCHING, Viaduct};
 use crate::field::Band;
 use crate::world::World;
 use crate::{Cancel, Result};
@@ -29,14 +29,24 @@ pub struct Deck {
 
 impl Deck {
     /// It is the same at every level. `None` for a road on the ground.
-    pub fn of(world: &World, line: &Line, cancel: &Cancel) -> Result<Option<Self>> {
+    pub fn of(world: &World, roads: &Network, line: &Line, cancel: &Cancel) -> Result<Option<Self>> {
+        Self::branching(world, roads, line, MAX_BRANCHING, cancel)
+    }
+
+    fn branching(world: &World, roads: &Network, line: &Line, depth: u32, cancel: &Cancel) -> Result<Option<Self>> {
         let Some(&viaduct) = line.viaduct.as_deref() else { return Ok(None) };
         let (feet, mut tops_m) = (viaduct.points.map(|point| foot_at(world.shape(), point)), Vec::with_capacity(3));
         world.field().sample(Band::FINEST, &feet, cancel, &mut |samples| {
             let levels = samples.height_m.iter().zip(samples.water_level_m);
             tops_m.extend(levels.map(|(&height_m, &level_m)| f64::from(world.afloat(height_m).max(level_m))));
         })?;
-        let straight = Self { viaduct, ends_m: [tops_m[0], tops_m[2]], arch_m: 0.0 };
+        let mut ends_m = [tops_m[0], tops_m[2]];
+        for (end_m, trunk) in ends_m.iter_mut().zip(viaduct.trunks) {
+            let Some((line, along_m)) = trunk.filter(|_| depth > 0) else { continue };
+            let deck = Self::branching(world, roads, &roads.lines[line], depth - 1, cancel)?;
+            *end_m = deck.map_or(*end_m, |deck| deck.height_m(along_m).max(*end_m));
+        }
+        let straight = Self { viaduct, ends_m, arch_m: 0.0 };
         let arch_m = (tops_m[1] + CLEARANCE_M - straight.run_height_m(viaduct.middle_m)).max(0.0);
         Ok(Some(Self { arch_m, ..straight }))
     }

@@ -3,7 +3,7 @@
 use super::Index;
 use super::content::Block;
 use super::mesh::{Surface, Vertex, Writer};
-use super::outline::{area, edges, thin_ring};
+use super::outline::{area, edges, thin_rings};
 use super::roof::inset;
 use super::sites::Site;
 use super::square::{foot_at, lattice_at};
@@ -12,8 +12,6 @@ use crate::props::vectors::Feature;
 use earcut::Earcut;
 use glam::{DMat3, DVec2, DVec3, Vec2};
 
-/// So that any building fits in one mesh.
-const MAX_CORNERS: usize = 2048;
 /// The corners at which the ground is sampled.
 const MAX_FOOTINGS: usize = 12;
 /// A building on a slope shows at least this much wall on its uphill side.
@@ -71,22 +69,12 @@ impl Building {
         let widened = |ring: &[Vec2]| ring.iter().map(|corner| corner.as_dvec2()).collect::<Vec<_>>();
         let mut rings: Vec<Vec<DVec2>> = index.buildings.rings(site).map(widened).collect();
         let footings = rings[0].iter().copied().step_by(rings[0].len().div_ceil(MAX_FOOTINGS)).collect();
-        let mut thinning_m = tolerance_m;
-        loop {
-            rings.iter_mut().for_each(|ring| thin_ring(ring, thinning_m));
-            let mut is_outline = true;
-            rings.retain(|ring| std::mem::take(&mut is_outline) || -area(ring) > 4.0 * thinning_m * thinning_m);
-            if rings.iter().map(Vec::len).sum::<usize>() <= MAX_CORNERS {
-                break;
-            }
-            thinning_m = 2.0 * thinning_m + 0.01;
-        }
+        thin_rings(&mut rings, tolerance_m);
         let feature = index.vectors().feature(site.feature as usize);
         Self {
             rings,
             footings,
             heights_m: [feature.form().min_height_m.into(), site.height_m.into()],
-
             stated_storeys: feature.tag("building:levels").and_then(|levels| levels.parse().ok()),
             ..Self::like(index, site, site.centre, tolerance_m)
         }

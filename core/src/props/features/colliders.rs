@@ -290,7 +290,8 @@ fn collider(world: &World, index: &Index, id: u64, cancel: &Cancel) -> Result<Co
     } else {
         let (roads, piece) = (&index.roads, &index.roads.pieces[part_of(id)]);
         let line = roads.line_of(piece);
-        let deck = &Deck::of(world, line, cancel)?.ok_or_else(|| Error::Internal("a bridge has no deck".into()))?;
+        let deck =
+            &Deck::of(world, roads, line, cancel)?.ok_or_else(|| Error::Internal("a bridge has no deck".into()))?;
         let ribbon = Ribbon::new(world.shape(), roads, piece, line.half_width_m(), None);
         let mut out = writer(deck.height_m(roads.stations[piece.first].along_m));
         let spans = Spans { line, deck, stretches: ribbon.stretches.iter().collect(), has_top: true };

@@ -40,6 +40,8 @@ pub struct Content {
     pub blocks: Vec<Block>,
     pub pieces: Vec<u32>,
     pub points: Vec<u32>,
+    /// Pieces and points that are large enough to see, and that it has no room for.
+    pub omitted: u32,
 }
 
 /// A road too narrow to see is widened, so that it does not break into dots.
@@ -70,6 +72,7 @@ impl Content {
         let mut points: Vec<u32> =
             numbers(points).filter(|&point| f64::from(height_m(point)) >= size_m * LEAST_POINT).collect();
 
+        let seen = pieces.len() + points.len();
         let for_roads = allowance.saturating_sub(buildings.len() + points.len()).max(allowance / 3);
         keep_most(&mut pieces, for_roads, |piece| {
             let piece = &roads.pieces[piece as usize];
@@ -79,7 +82,8 @@ impl Content {
         // Among equals they thin evenly, and not from one corner.
         keep_most(&mut points, for_points, |point| (height_m(point), Dice(point.into()).bits()));
 
-        let mut content = Self { pieces, points, ..Self::default() };
+        let omitted = (seen - pieces.len() - points.len()) as u32;
+        let mut content = Self { pieces, points, omitted, ..Self::default() };
         content.add_buildings(&index.buildings, buildings, square, size_m, allowance - content.len());
         Some(content)
     }

@@ -42,7 +42,9 @@ pub struct FeatureStats {
     pub is_coarsened: bool,
     /// The things that are drawn, which is never more than the budget.
     pub features: u32,
-    /// Those that are drawn and have a mesh.
+    /// Points and pieces of road that are large enough to see, and that the drawn nodes have no room for.
+    pub omitted: u32,
+    /// The nodes that are drawn and have a mesh.
     pub nodes: u32,
     /// That the host holds, drawn or not.
     pub meshes: u32,

@@ -5,6 +5,7 @@ use super::building::Building;
 use super::content::drawn_half_width_m;
 use super::drape::{Draper, Paving};
 use super::ground::{CELLS, Relief, band_under, heights_m};
+use super::junction::{self, Gaps};
 use super::mesh::{Instance, Mesh, MeshKind, Surface, Vertex, Writer};
 use super::network::{Piece, REACH};
 use super::ribbon::Ribbon;
@@ -26,7 +27,7 @@ pub const LEAF_TOLERANCE_M: f64 = 0.01;
 const BRIDGE_SIDES_M: f64 = 1500.0;
 /// More scattered samples than this cost more than the node's whole grid.
 const SCATTERED: usize = 1024;
-/// Only roads that are heaped on each other fill this many in one node, and the rest of them are left out.
+/// Only roads that are heaped on each other fill this many in one node, and the least of them are left out.
 const MAX_ROAD_MESHES: usize = 32;
 
 struct Mesher<'a> {
@@ -37,7 +38,8 @@ struct Mesher<'a> {
     relief: Option<&'a Relief<'a>>,
 }
 
-pub fn meshes(world: &World, index: &Index, node: &Node, cancel: &Cancel) -> Result<Vec<Mesh>> {
+/// Also returns how many pieces of road it had no room for.
+pub fn meshes(world: &World, index: &Index, node: &Node, cancel: &Cancel) -> Result<(Vec<Mesh>, u32)> {
     let Node { content, square, .. } = node;
     let mesher = Mesher { world, index, node, cancel, relief: None };
     let alone = content.buildings.iter().map(|&site| &index.buildings.all[site as usize]);
@@ -57,8 +59,8 @@ pub fn meshes(world: &World, index: &Index, node: &Node, cancel: &Cancel) -> Res
         building.write(rest_m.split_off(..building.foot_count()).unwrap_or_default(), &mut earcut, &mut solids);
     }
     let points = mesher.points(&feet[feet.len() - rest_m.len()..], rest_m);
-    let roads = mesher.roads(&mut solids)?;
-    Ok([solids.finish(), roads, points].into_iter().flatten().collect())
+    let (roads, omitted) = mesher.roads(&mut solids)?;
+    Ok(([solids.finish(), roads, points].into_iter().flatten().collect(), omitted))
 }
 
 impl Mesher<'_> {
@@ -102,24 +104,27 @@ impl Mesher<'_> {
         out.finish()
     }
 
-    fn roads(&self, solids: &mut Writer) -> Result<Vec<Mesh>> {
+    fn roads(&self, solids: &mut Writer) -> Result<(Vec<Mesh>, u32)> {
         let Node { square, content, .. } = self.node;
-        let Some(relief) = self.relief.filter(|_| !content.pieces.is_empty()) else { return Ok(Vec::new()) };
+        let Some(relief) = self.relief.filter(|_| !content.pieces.is_empty()) else { return Ok((Vec::new(), 0)) };
         let mut draper = Draper::new(square, relief, self.tolerance_m(DRAPING), self.writer(MeshKind::Roads));
-        for &piece in &content.pieces {
+        let roads = &self.index.roads;
+        let mut pieces: Vec<&Piece> = content.pieces.iter().map(|&piece| &roads.pieces[piece as usize]).collect();
+        pieces.sort_by(|a, b| roads.line_of(b).importance_m().total_cmp(&roads.line_of(a).importance_m()));
+        let mut left = pieces.into_iter();
+        while draper.out.full_meshes() < MAX_ROAD_MESHES
+            && let Some(piece) = left.next()
+        {
             self.cancel.check()?;
-            if draper.out.full_meshes() >= MAX_ROAD_MESHES {
-                break;
-            }
-            self.road(&self.index.roads.pieces[piece as usize], &mut draper, solids)?;
+            self.road(piece, &mut draper, solids)?;
         }
-        Ok(draper.out.finish())
+        Ok((draper.out.finish(), left.len() as u32))
     }
 
     fn road(&self, piece: &Piece, draper: &mut Draper, solids: &mut Writer) -> Result<()> {
         let Self { world, index, node: Node { square, .. }, cancel, .. } = *self;
         let (shape, line) = (world.shape(), index.roads.line_of(piece));
-        let deck = Deck::of(world, line, cancel)?;
+        let deck = Deck::of(world, &index.roads, line, cancel)?;
         let has_sides = deck.is_some() && square.size_m < BRIDGE_SIDES_M;
         let (half_width_m, tolerance_m) = (drawn_half_width_m(line, square), self.tolerance_m(THINNING));
         let ribbon = Ribbon::new(shape, &index.roads, piece, half_width_m, (!has_sides).then_some(tolerance_m));
@@ -131,13 +136,15 @@ impl Mesher<'_> {
             lanes: line.form.lanes,
             ..Vertex::of_feature(line.feature, index.vectors().feature(line.feature as usize).id())
         };
-        self.lay(&ribbon, half_width_m, Paving { vertex: road, deck: deck.as_ref() }, line.end_layer(), draper);
+        let shows_markings = road.lanes > 0 && square.size_m < junction::LARGEST_NODE_M;
+        let gaps = if shows_markings { Gaps::of(&index.roads, piece) } else { Gaps::default() };
+        self.lay(&ribbon, half_width_m, Paving { vertex: road, deck: deck.as_ref() }, &gaps, line.end_layer(), draper);
         if square.size_m < pavement::LARGEST_NODE_M && piece.has_pavement {
             let half_width_m = half_width_m + pavement::width_m(line);
             let (size_m, class) = ([2.0 * half_width_m as f32, road.size_m[1]], RoadClass::Path as u8);
             let vertex = Vertex { layer: pavement::layer(line), size_m, class, lanes: 0, ..road };
             let ribbon = Ribbon::new(shape, &index.roads, piece, half_width_m, Some(tolerance_m));
-            self.lay(&ribbon, half_width_m, Paving { vertex, deck: None }, 0, draper);
+            self.lay(&ribbon, half_width_m, Paving { vertex, deck: None }, &Gaps::default(), 0, draper);
         }
         let Some(deck) = deck.as_ref().filter(|_| has_sides) else { return Ok(()) };
         let own = keys_of(square.tile);
@@ -151,18 +158,28 @@ impl Mesher<'_> {
         )
     }
 
-    fn lay(&self, ribbon: &Ribbon, half_width_m: f64, paving: Paving, end_layer: u8, draper: &mut Draper) {
+    fn lay(&self, ribbon: &Ribbon, half_width_m: f64, paving: Paving, gaps: &Gaps, end_layer: u8, draper: &mut Draper) {
         let (square, tolerance_m, road) = (&self.node.square, self.tolerance_m(THINNING), paving.vertex);
+        let lanes_at = |along_m: f64| if gaps.hold(along_m) { 0 } else { road.lanes };
+        let mut cuts = Vec::new();
         for stretch in &ribbon.stretches {
             let [from, to] = stretch.ends.map(|end| end.point);
             let Some([first, last]) = square.span_of(from, to, REACH * half_width_m) else { continue };
             // A straight road is slightly curved on the lattice.
             let bend = (square.shape.sag_m(from.distance(to) * (last - first)) / tolerance_m).sqrt();
             let steps = bend.ceil().clamp(1.0, CELLS as f64);
-            let across = |step: usize| stretch.across(first + (last - first) * step as f64 / steps, half_width_m);
-            let vertex = Vertex { layer: road.layer + u8::from(stretch.is_odd), ..road };
-            for step in 0..steps as usize {
-                draper.lay_strip([across(step), across(step + 1)], Paving { vertex, ..paving });
+            let (start_m, length_m) = (stretch.ends[0].along_m, stretch.ends[1].along_m - stretch.ends[0].along_m);
+            cuts.clear();
+            cuts.extend((0..=steps as usize).map(|step| first + (last - first) * step as f64 / steps));
+            cuts.extend(
+                gaps.ends_m().map(|end_m| (end_m - start_m) / length_m).filter(|at| (first..last).contains(at)),
+            );
+            cuts.sort_unstable_by(f64::total_cmp);
+            for ends in cuts.windows(2) {
+                let lanes = lanes_at(start_m + length_m * ends[0].midpoint(ends[1]));
+                let vertex = Vertex { layer: road.layer + u8::from(stretch.is_odd), lanes, ..road };
+                let sections = [ends[0], ends[1]].map(|share| stretch.across(share, half_width_m));
+                draper.lay_strip(sections, Paving { vertex, ..paving });
             }
         }
         let end = Paving { vertex: Vertex { surface: Surface::RoadEnd as u8, layer: end_layer, ..road }, ..paving };
@@ -171,7 +188,8 @@ impl Mesher<'_> {
             if fan.is_end {
                 draper.lay(fan.rim(half_width_m), end);
             } else {
-                fan.triangles(half_width_m).for_each(|corners| draper.lay(corners, paving));
+                let bend = Paving { vertex: Vertex { lanes: lanes_at(fan.centre.along_m), ..road }, ..paving };
+                fan.triangles(half_width_m).for_each(|corners| draper.lay(corners, bend));
             }
         }
     }

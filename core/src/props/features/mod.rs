@@ -17,6 +17,7 @@ mod frame;
 mod ground;
 mod index;
 mod indexing;
+mod junction;
 mod mesh;
 mod mesher;
 mod network;

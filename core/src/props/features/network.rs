@@ -1,6 +1,7 @@
 //! Roads, cut into short pieces that a node finds by their boxes. A road belongs to every node that it crosses.
 
 use super::boxes::{Bounds, Boxes};
+use super::junction::{self, Junction};
 use super::outline::offset_from;
 use super::pavement;
 use super::square::{Square, foot_at, key_at};
@@ -55,7 +56,7 @@ impl Line {
 
     /// How far from any of its stations the ground can matter to its deck.
     pub fn deck_reach_m(&self) -> f64 {
-        self.viaduct.as_ref().map_or(0.0, |viaduct| viaduct.length_m + self.half_width_m())
+        self.viaduct.as_ref().map_or(0.0, |viaduct| viaduct.reach_m + self.half_width_m())
     }
 
     /// Its width, weighted by how far away its class is of interest.
@@ -97,6 +98,7 @@ pub struct Network {
     pub lines: Vec<Line>,
     pub pieces: Vec<Piece>,
     pub stations: Vec<Station>,
+    pub junctions: Vec<Junction>,
     pub boxes: Boxes,
 }
 
@@ -142,6 +144,8 @@ impl Network {
     }
 
     pub fn sort(&mut self, shape: &Shape, cancel: &Cancel) -> Result<()> {
+        self.junctions = junction::find(shape, self);
+        cancel.check()?;
         let stations = &self.stations;
         viaduct::join(&mut self.lines, stations);
         // A long piece would swell the boxes of the short ones beside it.
@@ -213,6 +217,7 @@ impl Network {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.lines) + size_of_val(&*self.pieces) + size_of_val(&*self.stations) + self.boxes.bytes()
+        let lists = size_of_val(&*self.lines) + size_of_val(&*self.pieces) + size_of_val(&*self.stations);
+        lists + size_of_val(&*self.junctions) + self.boxes.bytes()
     }
 }

@@ -4,13 +4,15 @@ use super::content::Content;
 use super::ground::{TILE_LEVELS, band_under, heights_m};
 use super::square::Square;
 use super::{FeatureOptions, Index, Mesh};
-use crate::geo::{Ball, Grid, TileId};
+use crate::geo::{Ball, Grid, Shape, TileId};
 use crate::world::World;
 use crate::{Cancel, Result};
 use std::sync::Arc;
 
 /// However fine the ground is, nodes stop at this size.
 const LEAST_SIZE_M: f64 = 16.0;
+/// Its cells are one lattice unit wide.
+const LAST_LEVEL: u8 = 23;
 
 pub type Nodes = Arc<[Arc<Node>]>;
 
@@ -47,7 +49,7 @@ impl Node {
     /// Makes its meshes on this thread. They have the same bits on every machine.
     pub fn meshes(&self, world: &World, index: &Index, cancel: &Cancel) -> Result<Vec<Mesh>> {
         index.check_world(world)?;
-        super::mesher::meshes(world, index, self, cancel)
+        super::mesher::meshes(world, index, self, cancel).map(|(meshes, _)| meshes)
     }
 
     /// The roots, or the children of `parent`, that have features.
@@ -69,6 +71,9 @@ impl Node {
             cancel.check()?;
             let (square, is_leaf) = (Square::new(shape, tile), tile.level >= leaf_level);
             let Some(content) = Content::new(index, &square, is_leaf, options.allowance() as usize) else { continue };
+            // Over coarse ground a leaf can be too large for its features, and then it refines past the ground.
+            let is_crowded = content.omitted > 0 || !content.blocks.is_empty();
+            let is_leaf = is_leaf && !(is_crowded && can_split(shape, tile.level));
             let ground_m = heights_m(world, band_under(world, tile), &shape.nine_feet(tile), cancel)?;
             let [low_m, high_m] = [f64::min, f64::max].map(|pick| ground_m.iter().copied().fold(ground_m[0], pick));
             let roofs_m = content.buildings.iter().map(|&site| index.buildings.all[site as usize].height_m);
@@ -86,5 +91,9 @@ impl Node {
 /// The level whose roads are cut along the finest triangles.
 fn leaf_level(world: &World) -> u8 {
     let deepest = world.deepest_level(Grid::default()).saturating_sub(TILE_LEVELS);
-    (0..deepest).find(|&level| world.shape().cell_m(level + 1, 1) < LEAST_SIZE_M).unwrap_or(deepest)
+    (0..deepest).find(|&level| !can_split(world.shape(), level)).unwrap_or(deepest)
+}
+
+fn can_split(shape: &Shape, level: u8) -> bool {
+    level < LAST_LEVEL && shape.cell_m(level + 1, 1) >= LEAST_SIZE_M
 }

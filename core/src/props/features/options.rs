@@ -16,13 +16,13 @@ pub struct FeatureOptions {
     pub detail: f64,
     /// How long a hand-over takes.
     pub fade_s: f64,
-    /// The most vertices that arrive in a frame, unless one mesh has more.
+    /// The most vertices that arrive in a frame, unless one mesh has more. Above 50 m/s it is halved.
     pub upload_vertices: u32,
 }
 
 impl Default for FeatureOptions {
     fn default() -> Self {
-        Self { budget: 200_000, detail: 1.0, fade_s: 0.4, upload_vertices: 16_384 }
+        Self { budget: 200_000, detail: 1.0, fade_s: 0.4, upload_vertices: 32_768 }
     }
 }
 

@@ -2,6 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
+/// So that any building fits in one mesh, and a look-up in it is quick.
+pub const MAX_CORNERS: usize = 2048;
+
 /// Each corner of a ring with the next.
 pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + Clone {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
@@ -56,7 +59,7 @@ pub fn thin<T: Copy>(line: &mut Vec<T>, least: usize, tolerance: f64, place: imp
 }
 
 /// `thin` for a ring, which keeps at least four corners.
-pub fn thin_ring(ring: &mut Vec<DVec2>, tolerance: f64) {
+fn thin_ring(ring: &mut Vec<DVec2>, tolerance: f64) {
     if ring.len() <= 4 {
         return;
     }
@@ -66,4 +69,17 @@ pub fn thin_ring(ring: &mut Vec<DVec2>, tolerance: f64) {
     ring.push(ring[0]);
     thin(ring, 5, tolerance, |point| point.extend(0.0));
     ring.pop();
+}
+
+/// Thins an outline and the courtyards after it by `tolerance`, or by as much more as leaves `MAX_CORNERS`.
+pub fn thin_rings(rings: &mut Vec<Vec<DVec2>>, mut tolerance: f64) {
+    loop {
+        rings.iter_mut().for_each(|ring| thin_ring(ring, tolerance));
+        let mut is_outline = true;
+        rings.retain(|ring| std::mem::take(&mut is_outline) || area(ring).abs() > 4.0 * tolerance * tolerance);
+        if rings.iter().map(Vec::len).sum::<usize>() <= MAX_CORNERS {
+            return;
+        }
+        tolerance = 2.0 * tolerance + 0.01;
+    }
 }

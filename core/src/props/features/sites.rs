@@ -1,7 +1,7 @@
 //! Buildings and points, in the order of the quadtree. Each belongs to the nodes that hold its centre.
 
 use super::boxes::{Bounds, Boxes};
-use super::outline::{area, edges, outside};
+use super::outline::{MAX_CORNERS, area, edges, outside, thin_rings};
 use super::square::{foot_at, key_at, keys_of};
 use crate::geo::{Ball, Shape, TileId};
 use glam::{DVec2, DVec3, Vec2};
@@ -62,31 +62,39 @@ impl Sites {
             return false;
         }
         let (axes, first_ring) = (foot.east_north_up(shape).transpose(), self.ring_ends.len() as u32);
-        let (mut area_m2, mut squared_radius) = (0.0, 0.0_f64);
-        for length in lengths {
+        let is_intricate = points.len() > MAX_CORNERS;
+        let rings = lengths.map(|length| {
             let ring = points.split_off(..length).unwrap_or_default();
-            self.ring.clear();
-            self.ring.extend(ring.iter().map(|point| (axes * (*point - foot.point)).truncate()));
-            // A map projection may have mirrored it.
-            let is_outline = self.ring_ends.len() as u32 == first_ring;
-            let signed_m2 = area(&self.ring);
-            if (signed_m2 > 0.0) != is_outline {
-                self.ring.reverse();
-            }
-            area_m2 += if is_outline { signed_m2.abs() } else { -signed_m2.abs() };
-            squared_radius = self.ring.iter().map(|corner| corner.length_squared()).fold(squared_radius, f64::max);
-            self.corners.extend(self.ring.iter().map(|corner| corner.as_vec2()));
-            self.ring_ends.push(self.corners.len() as u32);
-        }
-        self.all.push(Site {
-            centre: foot.point,
-            feature,
-            radius_m: squared_radius.sqrt() as f32,
-            area_m2: area_m2.max(1e-6) as f32,
-            height_m,
-            rings: [first_ring, self.ring_ends.len() as u32],
+            ring.iter().map(move |point| (axes * (*point - foot.point)).truncate())
         });
+        let rings_at = [first_ring; 2];
+        let mut site = Site { centre: foot.point, feature, radius_m: 0.0, area_m2: 0.0, height_m, rings: rings_at };
+        let area_m2: f64 = if is_intricate {
+            let mut rings = rings.map(Iterator::collect).collect();
+            thin_rings(&mut rings, 0.0);
+            rings.into_iter().map(|ring| self.add_ring(&mut site, ring)).sum()
+        } else {
+            rings.map(|ring| self.add_ring(&mut site, ring)).sum()
+        };
+        self.all.push(Site { area_m2: area_m2.max(1e-6) as f32, ..site });
         true
+    }
+
+    /// Returns the area that it adds to the site.
+    fn add_ring(&mut self, site: &mut Site, ring: impl IntoIterator<Item = DVec2>) -> f64 {
+        self.ring.clear();
+        self.ring.extend(ring);
+        // A map projection may have mirrored it.
+        let (is_outline, signed_m2) = (site.rings[0] == site.rings[1], area(&self.ring));
+        if (signed_m2 > 0.0) != is_outline {
+            self.ring.reverse();
+        }
+        let squared_radius = self.ring.iter().map(|corner| corner.length_squared()).fold(0.0, f64::max);
+        site.radius_m = site.radius_m.max(squared_radius.sqrt() as f32);
+        site.rings[1] += 1;
+        self.corners.extend(self.ring.iter().map(|corner| corner.as_vec2()));
+        self.ring_ends.push(self.corners.len() as u32);
+        if is_outline { signed_m2.abs() } else { -signed_m2.abs() }
     }
 
     pub fn sort(&mut self, shape: &Shape) {

@@ -3,7 +3,7 @@
 use super::choice::{Eye, Walk};
 use super::node::Nodes;
 use super::tree::{Held, Tree};
-use super::{FeatureFrame, FeatureOptions, Index, Mesh, Node};
+use super::{FeatureFrame, FeatureOptions, Index, Mesh, Node, mesher};
 use crate::collide::Task;
 use crate::error::check_range;
 use crate::produce::Pool;
@@ -17,12 +17,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 const RETRY_S: f64 = 0.5;
 /// A node that every eye crosses in less than this is not asked for.
 const CROSSING_S: f64 = 0.25;
+/// Faster than this, a long frame shows and the ground is uploading too, so half as much arrives.
+const FAST_M_S: f64 = 50.0;
 /// Cancelled work stays queued until a worker gets to it, so stalled workers would let it pile up.
 const MAX_QUEUED: usize = 256;
 
 /// A node's children, and its meshes with their counts of vertices.
 struct Made<M> {
     children: Nodes,
+    unmeshed: u32,
     meshes: Mutex<VecDeque<(usize, M)>>,
 }
 
@@ -114,9 +117,7 @@ impl<M: Send + 'static> FeatureStreamer<M> {
         if options.budget != old.budget {
             self.restart();
         }
-        if options != old {
-            self.eyes.clear();
-        }
+        self.frame.stats.is_settled &= options == old;
         Ok(())
     }
 
@@ -132,9 +133,9 @@ impl<M: Send + 'static> FeatureStreamer<M> {
                 let is_touched = |node: &Node| changes.touches_ball(node.reach);
                 self.tree.held.values_mut().for_each(|held| held.is_stale |= is_touched(&held.node));
                 self.cancel(is_touched);
-                self.eyes.clear();
             }
         }
+        self.frame.stats.is_settled = false;
         Ok(())
     }
 
@@ -162,14 +163,14 @@ impl<M: Send + 'static> FeatureStreamer<M> {
             return Ok(&mut self.frame);
         }
         let moved_m = pairs().map(|(now, then)| now.position.distance(then.position)).reduce(f64::min);
-        let least_size_m = if is_still || dt_s == 0.0 { 0.0 } else { moved_m.unwrap_or(0.0) * CROSSING_S / dt_s };
+        let speed_m_s = if is_still || dt_s == 0.0 { 0.0 } else { moved_m.unwrap_or(0.0) / dt_s };
         (self.eyes, self.retry_in_s) = (eyes, self.retry_in_s - dt_s);
 
-        self.receive();
+        self.receive(self.options.upload_vertices as usize / if speed_m_s > FAST_M_S { 2 } else { 1 });
         let roots = self.roots.clone().unwrap_or_default();
         let children = |node: &Node| self.tree.held.get(&node.tile()).map(|held| held.children.clone());
         self.walk.run(&roots, &self.eyes, &self.options, children);
-        self.request(least_size_m);
+        self.request(speed_m_s * CROSSING_S);
         if self.roots.is_some() {
             self.tree.advance(&roots, &self.walk, &self.options, dt_s, &mut self.frame);
         } else {
@@ -189,9 +190,9 @@ impl<M: Send + 'static> FeatureStreamer<M> {
         Ok(&mut self.frame)
     }
 
-    /// Passes finished meshes on to the host, up to the frame's limit. A node is held once all of its have gone.
-    fn receive(&mut self) {
-        let (mut room, arrived) = (self.options.upload_vertices as usize, &mut self.frame.arrived);
+    /// Passes finished meshes on to the host, up to `room` vertices. A node is held once all of its have gone.
+    fn receive(&mut self, mut room: usize) {
+        let arrived = &mut self.frame.arrived;
         self.orders.retain_mut(|Order { node, task, sent }| {
             let made = match task.outcome() {
                 None => return true,
@@ -214,7 +215,7 @@ impl<M: Send + 'static> FeatureStreamer<M> {
             match node.take() {
                 None => self.roots = Some(made.children.clone()),
                 Some(node) => {
-                    let mut held = Held::new(node, made.children.clone());
+                    let mut held = Held::new(node, made.children.clone(), made.unmeshed);
                     (held.meshes, held.vertices) = std::mem::take(sent);
                     self.tree.insert(held, &mut self.dropped);
                 }
@@ -248,9 +249,10 @@ impl<M: Send + 'static> FeatureStreamer<M> {
         let (task, job) = Task::new(move |cancel: &Cancel| {
             let _ticket = ticket;
             let children = Node::under(wanted.as_deref(), &world, &index, &options, cancel)?;
-            let meshes = wanted.map_or(Ok(Vec::new()), |node| node.meshes(&world, &index, cancel))?;
+            let (meshes, unmeshed) =
+                wanted.map_or(Ok((Vec::new(), 0)), |node| mesher::meshes(&world, &index, &node, cancel))?;
             let meshes = meshes.into_iter().map(|mesh| (mesh.vertices.len() + mesh.instances.len(), convert(mesh)));
-            Ok::<_, Error>(Arc::new(Made { children, meshes: Mutex::new(meshes.collect()) }))
+            Ok::<_, Error>(Arc::new(Made { children, unmeshed, meshes: Mutex::new(meshes.collect()) }))
         });
         let (world, cancel) = (self.world.clone(), task.cancel().clone());
         self.pool.spawn(move || world.after_overviews(&cancel, job));

@@ -19,6 +19,8 @@ pub struct Held {
     pub children: Nodes,
     pub meshes: Vec<u64>,
     pub vertices: u64,
+    /// Pieces of road that it carries and its meshes had no room for.
+    pub unmeshed: u32,
     /// An edit has moved the ground under it.
     pub is_stale: bool,
     /// The children's share of the pixels, while they are charged.
@@ -30,9 +32,9 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn new(node: Arc<Node>, children: Nodes) -> Self {
+    pub fn new(node: Arc<Node>, children: Nodes, unmeshed: u32) -> Self {
         let (meshes, vertices, is_stale, handed, shown, announced, last_used) = Default::default();
-        Self { node, children, meshes, vertices, is_stale, handed, shown, announced, last_used }
+        Self { node, children, meshes, vertices, unmeshed, is_stale, handed, shown, announced, last_used }
     }
 }
 
@@ -152,7 +154,7 @@ impl Tree {
 
     fn announce<M>(&mut self, frame: &mut FeatureFrame<M>) {
         let FeatureFrame { changed, draws, stats, .. } = frame;
-        (stats.features, stats.nodes, stats.meshes, stats.vertices) = (0, 0, 0, 0);
+        (stats.features, stats.omitted, stats.nodes, stats.meshes, stats.vertices) = Default::default();
         draws.clear();
         for held in self.held.values_mut() {
             let own = held.meshes.iter().map(|&mesh| Draw { mesh, shown: held.shown });
@@ -161,7 +163,8 @@ impl Tree {
             }
             if held.shown != HIDDEN {
                 draws.extend(own);
-                stats.features += held.node.things();
+                stats.features += held.node.things() - held.unmeshed;
+                stats.omitted = stats.omitted.saturating_add(held.node.content.omitted + held.unmeshed);
                 stats.nodes += u32::from(!held.meshes.is_empty());
             }
             stats.meshes += held.meshes.len() as u32;
