@@ -65,6 +65,19 @@ fn placed_cases() -> Vec<(World, Request)> {
 const PROBES: [[u32; 2]; 4] = [[0, 0], [29, 0], [13, 7], [29, 19]];
 
 #[test]
+fn a_part_of_an_asteroid_is_written_in_metres() {
+    let (folder, asteroid) = (tempfile::tempdir().unwrap(), world("asteroid"));
+    for place in [[-46.0, -5.0], [10.0, 45.0], [179.0, 88.0], [0.0, -90.0]] {
+        let area = Area::Around { place, size_m: [5e3; 2] };
+        let request = Request { area, resolution: Resolution::Size([9, 9]), ..Request::default() };
+        let path = folder.path().join(format!("{}.tif", place[0]));
+        assert_eq!(write(&asteroid, &request, &path).unwrap().outside, 0);
+        let off_m = by_pixel(&world(&path), 4, 4) - query::height(&asteroid, place).unwrap();
+        assert!(off_m.abs() < 0.01, "{off_m} m off at {place:?}");
+    }
+}
+
+#[test]
 fn each_pixel_is_the_worlds_height_where_the_file_says_that_it_lies() {
     let folder = tempfile::tempdir().unwrap();
     for (index, (source, request)) in placed_cases().into_iter().enumerate() {

@@ -2,8 +2,9 @@
 //!
 //! It passes over parameters that it does not know, so only those that it honours are let through.
 
+use super::datum::direction;
 use super::{Cause, Ellipsoid};
-use glam::{DAffine2, DVec2};
+use glam::{DAffine2, DMat2, DVec2, DVec3};
 use proj4rs::Proj;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -199,7 +200,29 @@ impl Projection {
 
     /// As the library gives it, which for some projections is a series that is millimetres off.
     pub fn rough_inverse(&self, metres: DVec2) -> Option<DVec2> {
-        Some(convert(&self.map, &self.globe, metres)?.map(f64::to_degrees))
+        let place = convert(&self.map, &self.globe, metres).map(|radians| radians.map(f64::to_degrees));
+        // The library's stereographic inverse gives up on a body as flat as an asteroid.
+        place.or_else(|| (self.parameters.method == "stere").then(|| self.searched_inverse(metres))?)
+    }
+
+    /// Newton's method from the map's centre. It steps in directions, which have no poles.
+    fn searched_inverse(&self, metres: DVec2) -> Option<DVec2> {
+        const NUDGE: f64 = 1e-6;
+        let place = |up: DVec3| {
+            DVec2::new(libm::atan2(up.y, up.x), libm::atan2(up.z, up.truncate().length())).map(f64::to_degrees)
+        };
+        let mut up = direction(DVec2::from(["lon_0", "lat_0"].map(|name| self.parameters.number(name))));
+        for _ in 0..40 {
+            let (reached, (u, v)) = (self.forward(place(up))?, up.any_orthonormal_pair());
+            let slope = |along: DVec3| Some((self.forward(place(up + along * NUDGE))? - reached) / NUDGE);
+            let step = DMat2::from_cols(slope(u)?, slope(v)?).try_inverse()? * (metres - reached);
+            let stride = step.clamp_length_max(0.2);
+            up = (up + u * stride.x + v * stride.y).try_normalize()?;
+            if step.length() < 1e-10 {
+                return Some(place(up));
+            }
+        }
+        None
     }
 
     /// The inverse of `forward` to a micrometre or so, found by taking out the rough inverse's error.
