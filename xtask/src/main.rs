@@ -135,9 +135,11 @@ fn take_pictures(name: &str, command: &mut Command) -> Result<()> {
 fn gallery(only: Option<String>) -> Result<()> {
     let (godot, project) = (Godot::find()?, root().join("samples/godot"));
     addon::install_in(&project)?;
-    let mut command = godot.drawing(&project, "forward_plus")?;
-    command.args(["--script", "gallery.gd", "--"]).arg(root().join("docs/gallery")).args(only);
-    take_pictures("gallery", &mut command)
+    ["gallery", "cities", "skies"].into_iter().try_for_each(|name| {
+        let mut command = godot.drawing(&project, "forward_plus")?;
+        command.args(["--resolution", "960x540", "--script", &format!("{name}.gd"), "--"]);
+        take_pictures(name, command.arg(root().join("docs/gallery")).args(&only))
+    })
 }
 
 fn bench(json: bool, only: Option<String>) -> Result<()> {
