@@ -23,6 +23,10 @@ impl Built {
         let toolchain = Toolchain::find(platform)?;
         let mut cargo = toolchain.cargo("build")?;
         cargo.args(["--package", "facett-godot", "--package", "facett-ffi"]).args(features(platform));
+        if platform.triple().ends_with("windows-gnu") {
+            // MinGW's linker keeps unused functions, which are a third of the addon.
+            cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
+        }
         let messages = output(cargo.args(["--message-format", "json"]).stderr(Stdio::inherit()))?;
         let system_libraries = messages.lines().find_map(|line| {
             let message: Value = serde_json::from_str(line).ok()?;

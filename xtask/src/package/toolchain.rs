@@ -56,10 +56,6 @@ impl Toolchain {
         if self.builds_std {
             command.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std");
         }
-        if triple.ends_with("windows-gnu") {
-            // MinGW's linker keeps unused functions, which are a third of the addon.
-            command.env("CARGO_PROFILE_RELEASE_LTO", "fat");
-        }
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders = [tools.clone()].into_iter().chain(zig).chain(std::env::split_paths(&path));
         command.env("PATH", std::env::join_paths(folders)?).env("CARGO", tools.join(format!("cargo{EXE_SUFFIX}")));
