@@ -1,16 +1,12 @@
 //! What keeps objects off, and their removal.
 
-use crate::rig::{CUBE_CORNER, everywhere, foot_of, moon, near, scatter, world};
+use crate::rig::{CUBE_CORNER, everywhere, foot_of, moon, near, plane, scatter, world};
+use facett::TileId;
 use facett::field::stamps::{Area, MAX_REMOVED, Road, Stamp};
 use facett::files::Files;
 use facett::geo::Ball;
 use facett::props::scatter::{KeepOff, Object, Rule};
-use facett::{TileId, World};
 use std::sync::Arc;
-
-fn plane() -> World {
-    world("preset = 'moonlike'\nshape.size_m = [9000, 5000]")
-}
 
 #[test]
 fn a_stamp_clears_its_own_ground_and_moves_nothing_else() {

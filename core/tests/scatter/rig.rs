@@ -19,6 +19,10 @@ pub fn moon() -> World {
     world("preset = 'moonlike'")
 }
 
+pub fn plane() -> World {
+    world("preset = 'moonlike'\nshape.size_m = [9000, 5000]")
+}
+
 /// With its seas and rivers, whose graph is built once.
 pub fn earthlike() -> &'static World {
     static WORLD: LazyLock<World> = LazyLock::new(|| world("preset = 'earthlike'"));

@@ -2,18 +2,14 @@
 
 use crate::cases::{for_seeds, generated, log_between, measured, pick};
 use crate::geotiff_writer::GeoTiff;
-use crate::rig::{CUBE_CORNER, context, earthlike, everywhere, foot_of, moon, near, scatter, world};
+use crate::rig::{CUBE_CORNER, context, earthlike, everywhere, foot_of, moon, near, plane, scatter, world};
 use facett::field::stamps::{Area, Brush};
 use facett::glam::DVec3;
 use facett::props::scatter::{Mask, Object, Rule, Scatter, Subset};
 use facett::query::Surface;
 use facett::world::Preset;
-use facett::{Shape, World, query};
+use facett::{Shape, query};
 use std::f64::consts::PI;
-
-fn plane() -> World {
-    world("preset = 'moonlike'\nshape.size_m = [9000, 5000]")
-}
 
 #[test]
 fn density_is_even_over_the_cube_and_any_shape() {
@@ -180,4 +176,27 @@ fn rules_whose_ids_would_clash_are_refused_until_one_is_reseeded() {
     let pair = |k: usize, seed| Scatter::new(&moon, [dust("dust".into(), 0), dust(k.to_string(), seed)]);
     let clashing = (0..4096).find(|&k| pair(k, 0).is_err()).unwrap();
     assert!(pair(clashing, 0).err().unwrap().to_string().contains("seed") && pair(clashing, 1).is_ok());
+}
+
+#[test]
+fn preset_rocks_never_clash_on_the_largest_world() {
+    for preset in Preset::ALL {
+        let giant = generated(Shape::ellipsoid(DVec3::splat(2e7)).unwrap(), preset, 0);
+        assert_eq!(Scatter::new(&giant, Rule::rocks(&giant)).unwrap().rules().len(), 5);
+    }
+}
+
+#[test]
+fn preset_rocks_keep_out_of_a_measured_or_clamped_sea() {
+    // As in SRTM, the sea is a flat at 0 m. It fills the west.
+    let coast = GeoTiff::new([200, 200], |col, _| if col < 100 { 0.0_f32 } else { 3.0 }).projected(2.0).write();
+    let file = format!("sea_level_m = 0.5\n[[elevation]]\nfile = '{}'", coast.display());
+    let shallows = "preset = 'earthlike'\nshape.size_m = [400, 400]\nclamp_to_sea = true";
+    let site_m = query::surface(&world(shallows), [0.0; 2]).unwrap().height_m;
+    for world in [world(&file), world(&format!("{shallows}\nsea_level_m = {site_m}"))] {
+        let (rocks, sea_m) = (Scatter::new(&world, Rule::rocks(&world)).unwrap(), world.sea_level_m().unwrap());
+        let objects = near(&rocks, [0.0; 2], 150.0);
+        let wet = objects.iter().filter(|object| object.height_m <= sea_m).count();
+        assert!(objects.len() > 100 && wet == 0, "{wet} of {}", objects.len());
+    }
 }

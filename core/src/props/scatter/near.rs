@@ -20,6 +20,11 @@ pub fn under(shape: &Shape, position: DVec3) -> (DVec3, f64) {
     (if shape.is_plane() { position.with_z(0.0) } else { foot.point }, height_m)
 }
 
+/// Low ground is closer together than its feet are, by this share.
+pub fn stretch(shape: &Shape, height_m: f64) -> f64 {
+    (1.0 + height_m * shape.curvature_per_m()).clamp(0.5, 1.0)
+}
+
 /// The tiles of a level that may have a foot in the ball, each with its own ball.
 pub fn tiles_near(shape: &Shape, level: u8, ball: Ball) -> Vec<(TileId, Ball)> {
     // The search starts from the smallest tiles of which nine surely hold the ball.

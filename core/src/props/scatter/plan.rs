@@ -1,7 +1,7 @@
 //! The regions of a rule that some eyes are near. It reads the ground, so it runs on a worker.
 
 use super::Scatter;
-use super::near::{tiles_near, under};
+use super::near::{stretch, tiles_near, under};
 use crate::field::Band;
 use crate::geo::{Ball, Foot, TileId};
 use crate::{Cancel, Result};
@@ -49,8 +49,7 @@ impl Scatter {
             if excess_m > 0.0 {
                 continue;
             }
-            // Low ground is closer together than its feet are.
-            let stretch = (1.0 + height_m * shape.curvature_per_m()).clamp(0.5, 1.0);
+            let stretch = stretch(shape, height_m);
             let mut tiles = tiles_near(shape, layout.level, Ball { centre, radius_m: SPARED * range_m / stretch });
             tiles.retain(|&(_, ball)| layout.mask.as_ref().is_none_or(|mask| mask.reaches(ball)));
             let feet: Vec<Foot> =

@@ -25,6 +25,8 @@ impl Rule {
             () if facts.has_air() => (0.85, 1.15),
             () => (1.0, 1.0),
         };
+        // They would float on a clamped sea, and litter the whole of a measured one, which often has no bed.
+        let is_bed_real = world.clamped_sea_m().is_none() && world.field().elevations().next().is_none();
         let rock = |name: &str, size_m: [f64; 2], spacing_m: f64, coverage: f64, most_vegetation: f64| Self {
             spacing_m: (spacing_m * sparseness).max(least_spacing_m(shape)),
             size_m,
@@ -38,7 +40,7 @@ impl Rule {
             variants: VARIANTS,
             solid_from_m: Some(SOLID_FROM_M),
             slope_deg: [0.0, 42.0],
-            depth_m: [0.0, 2.0],
+            depth_m: [0.0, if is_bed_real { 2.0 } else { 0.0 }],
             vegetation: [0.0, most_vegetation],
             // Snow hides them, unless ice is what they are made of.
             ice: [0.0, if facts.is_icy() { 1.0 } else { 0.6 }],

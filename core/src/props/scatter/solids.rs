@@ -1,7 +1,7 @@
 //! The objects that collide, round physics anchors. No camera has any part in it.
 
 use super::layout::Layout;
-use super::near::{tiles_near, under};
+use super::near::{stretch, tiles_near, under};
 use super::regions::{Regions, Workers};
 use super::{Object, Region, Scatter, Subset};
 use crate::collide::{Anchor, check_all};
@@ -185,8 +185,7 @@ impl Solids {
         }
         let (shape, ball) = (self.scatter().world.shape(), Ball { centre, radius_m: needed_m + spare_m });
         let (foot, height_m) = under(shape, centre);
-        // Low ground is closer together than its feet are.
-        let stretch = (1.0 + height_m * shape.curvature_per_m()).clamp(0.5, 1.0);
+        let stretch = stretch(shape, height_m);
         let tiles = self.scatter().layouts.iter().map(|layout| {
             let reach_m = (ball.radius_m + 2.0 * spare_m + layout.rule.size_m[1]) / stretch;
             let around =
