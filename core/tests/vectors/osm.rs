@@ -1,4 +1,4 @@
-use crate::pbf_writer;
+use crate::pbf_writer::{self, bytes, lone, number, packed};
 use crate::{assert_refused, causes, counts, gzipped, open};
 use facett::glam::dvec2;
 
@@ -108,13 +108,54 @@ fn other_files_are_refused_by_name() {
 }
 
 #[test]
+fn a_damaged_block_is_refused_with_its_cause() {
+    let relation = |kind| [number(1, 1), packed(8, [0]), packed(9, [2]), packed(10, [kind])];
+    assert_refused(lone(4, &relation(7)), "member of type 7");
+    assert_refused(lone(3, &[number(1, 1), packed(8, [u64::MAX - 1; 2])]), "overflows");
+    assert_refused(lone(3, &[number(1, 1), packed(2, [9]), packed(3, [2])]), "no string 9");
+    assert_refused(lone(2, &[packed(1, [2, 2]), packed(8, [0]), packed(9, [0])]), "differ in length");
+    assert_refused(lone(3, &[bytes(8, &[1, 2])[..3].into()]), "past its end");
+}
+
+#[test]
+fn a_tag_that_is_not_utf8_costs_no_other_tag() {
+    let nodes = [packed(8, [2, 2]), packed(9, [0, 2000]), packed(10, [0, 1])];
+    let vectors = open(lone(3, &[number(1, 5), packed(2, [2, 1]), packed(3, [3, 2]), nodes.concat()]));
+    let road = vectors.feature(0);
+    assert_eq!((counts(&vectors), road.tag("path")), ([0, 1, 0], Some("caf\u{fffd}")));
+    assert_eq!(road.points(), [dvec2(0.0, 0.0), dvec2(-1e-7, 1e-4)]);
+}
+
+#[test]
+fn a_plain_node_has_a_signed_id_and_place() {
+    let vectors = open(lone(1, &[number(1, 5), packed(2, [1]), packed(3, [2]), number(8, 20), number(9, 19)]));
+    assert_eq!((vectors.feature(0).id(), vectors.feature(0).points()), (-3, &[dvec2(-1e-6, 1e-6)][..]));
+}
+
+#[test]
+fn what_a_file_repeats_is_read_once() {
+    let plain = open(xml());
+    assert_eq!(counts(&open(pbf_writer::blocks("DenseNodes").concat().repeat(2))), counts(&plain));
+    let bare_copy = "<way id='1'><nd ref='10'/><nd ref='20'/><nd ref='21'/><nd ref='11'/><nd ref='10'/></way>";
+    assert_eq!(open(xml().replacen("<way ", &format!("{bare_copy}<way "), 1)), plain);
+}
+
+#[test]
+fn a_failed_overpass_query_is_not_taken_for_a_whole_town() {
+    let with_remark = |remark: &str| xml().replace("</osm>", &format!("<remark> {remark} </remark></osm>"));
+    assert_refused(with_remark("runtime error: Query timed out in &quot;print&quot; at line 3"), "incomplete");
+    assert_eq!(open(with_remark("runtime remark: Timeout is 25")), open(xml()));
+}
+
+#[test]
 fn damage_is_counted_or_blamed_on_the_file() {
     let mut random = fastrand::Rng::with_seed(3);
     for sound in [xml().into_bytes(), pbf_writer::blocks("DenseNodes").concat()] {
         for _ in 0..300 {
-            let mut bytes = sound.clone();
-            (0..3).for_each(|_| bytes[random.usize(..sound.len())] = sound[random.usize(..sound.len())]);
-            let outcome = crate::open_with(&bytes, &Default::default());
+            let mut damaged = sound.clone();
+            (0..3).for_each(|_| damaged[random.usize(..sound.len())] = sound[random.usize(..sound.len())]);
+            let outcome = crate::open_with(&damaged, &Default::default());
+            assert!(!format!("{outcome:?}").contains("stops its decoder"), "{outcome:?}");
             assert!(matches!(outcome, Ok(_) | Err(facett::Error::Malformed { .. })), "{outcome:?}");
         }
     }

@@ -12,15 +12,15 @@ fn varint(mut value: u64) -> Vec<u8> {
     bytes
 }
 
-fn number(field: u64, value: u64) -> Vec<u8> {
+pub fn number(field: u64, value: u64) -> Vec<u8> {
     [varint(field << 3), varint(value)].concat()
 }
 
-fn bytes(field: u64, content: &[u8]) -> Vec<u8> {
+pub fn bytes(field: u64, content: &[u8]) -> Vec<u8> {
     [varint(field << 3 | 2), varint(content.len() as u64), content.into()].concat()
 }
 
-fn packed(field: u64, values: impl IntoIterator<Item = u64>) -> Vec<u8> {
+pub fn packed(field: u64, values: impl IntoIterator<Item = u64>) -> Vec<u8> {
     bytes(field, &values.into_iter().flat_map(varint).collect::<Vec<_>>())
 }
 
@@ -47,6 +47,12 @@ impl Strings {
         let keys = packed(2, tags.iter().map(|(key, _)| self.add(key)));
         [number(1, id as u64), keys, packed(3, tags.iter().map(|(_, value)| self.add(value)))].concat()
     }
+}
+
+/// One element in this field of a group, with the strings "", "highway", "path" and one that is not UTF-8.
+pub fn lone(field: u64, element: &[Vec<u8>]) -> Vec<u8> {
+    let table = [&b""[..], b"highway", b"path", b"caf\xe9"].map(|word| bytes(1, word)).concat();
+    block("OSMData", &[bytes(1, &table), bytes(2, &bytes(field, &element.concat()))].concat())
 }
 
 /// A header that requires this feature, and one block of data.

@@ -4,6 +4,7 @@
 
 mod multipolygon;
 mod pbf;
+mod wire;
 mod xml;
 
 pub(super) use pbf::read_pbf;
@@ -14,6 +15,7 @@ use crate::Cancel;
 use crate::props::vectors::words::{Lexicon, Words};
 use crate::props::vectors::{Builder, Flaw, Kind, Ring, Space, Tags, tags};
 use glam::DVec2;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// OpenStreetMap counts in these parts of a degree.
@@ -53,6 +55,8 @@ struct Multipolygon {
 struct Extract<'a> {
     builder: &'a mut Builder,
     nodes: Vec<(i64, [i32; 2])>,
+    /// The nodes that have been made points.
+    points: FxHashSet<i64>,
     ways: Vec<Way>,
     way_nodes: Vec<i64>,
     multipolygons: Vec<Multipolygon>,
@@ -77,6 +81,7 @@ impl<'a> Extract<'a> {
         Ok(Self {
             builder,
             nodes: Vec::new(),
+            points: FxHashSet::default(),
             ways: Vec::new(),
             way_nodes: Vec::new(),
             multipolygons: Vec::new(),
@@ -92,7 +97,7 @@ impl<'a> Extract<'a> {
         let is_on_globe = place.abs().cmple(DVec2::new(180.0, 90.0)).all();
         let units = if is_on_globe { (place * UNITS_PER_DEGREE).round().as_ivec2().into() } else { [i32::MAX; 2] };
         self.nodes.push((id, units));
-        if says_something(tags) {
+        if says_something(tags) && self.points.insert(id) {
             self.builder.point(id, degrees(units), &typed(tags.iter().copied(), "node")).map_err(cause)?;
         }
         Ok(())
@@ -144,8 +149,8 @@ impl<'a> Extract<'a> {
         if !self.nodes.is_sorted_by_key(|(id, _)| *id) {
             self.nodes.sort_unstable();
         }
-        // Extracts that were joined end to end repeat what they share.
-        self.ways.sort_by_key(|way| way.id);
+        // Extracts that were joined end to end repeat what they share, and Overpass may give one copy no tags.
+        self.ways.sort_by_key(|way| (way.id, way.kind.is_none()));
         self.ways.dedup_by_key(|way| way.id);
         self.multipolygons.sort_by_key(|multipolygon| multipolygon.id);
         self.multipolygons.dedup_by_key(|multipolygon| multipolygon.id);

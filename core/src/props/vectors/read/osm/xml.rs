@@ -23,6 +23,7 @@ struct Element {
 pub fn read_xml(text: impl BufRead, cancel: &Cancel, builder: &mut Builder) -> Result<(), Cause> {
     let (mut extract, mut element) = (Extract::new(builder)?, Element::default());
     let (mut xml, mut buffer, mut depth, mut has_root) = (Reader::from_reader(text), Vec::new(), 0u64, false);
+    let mut is_in_remark = false;
     xml.config_mut().expand_empty_elements = true;
     loop {
         buffer.clear();
@@ -30,12 +31,20 @@ pub fn read_xml(text: impl BufRead, cancel: &Cancel, builder: &mut Builder) -> R
             Ok(Event::Start(start)) if depth == 0 && start.name().0 != "osm" => {
                 return Err("it is XML, but not OpenStreetMap's: its root is not <osm>".into());
             }
+            // Overpass ends a result that it cut short with one, and then closes the file properly.
+            Ok(Event::Start(start)) if depth == 1 && start.name().0 == "remark" => {
+                (depth, is_in_remark) = (2, true);
+                Ok(())
+            }
+            Ok(Event::Text(text)) if is_in_remark && text.contains("runtime error") => {
+                return Err("it is incomplete: its <remark> says that the Overpass query failed; run it again".into());
+            }
             Ok(Event::Start(start)) => {
                 (depth, has_root) = (depth + 1, true);
                 element.open(&start, &mut extract)
             }
             Ok(Event::End(end)) => {
-                depth -= 1;
+                (depth, is_in_remark) = (depth - 1, false);
                 element.close(end.name().0, &mut extract)
             }
             Ok(Event::Eof) if depth == 0 && has_root => return extract.finish(cancel),
