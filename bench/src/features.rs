@@ -14,19 +14,22 @@ const FLIGHT_FRAMES: u32 = 360;
 
 pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
     let (world, site) = (open_world("earthlike", OpenOptions::default())?, sites[0]);
-    let indexed = |buildings: u32| -> Result<(Index, f64, f64)> {
+    let indexed = |buildings: u32| -> Result<(Index, [f64; 3])> {
         let city = Arc::new(generate_city(&world, site, buildings, 1)?);
         let build = || Index::new(&world, city.clone(), &Cancel::default());
-        let (index, time_s) = (build()?, timed(3, build));
+        let (index, cpu) = (build()?, ProcessTime::now());
+        let (time_s, cpu_s) = (timed(3, build), cpu.elapsed().as_secs_f64());
         ensure!(index.counts().buildings == u64::from(buildings), "the index lacks some buildings");
         let bytes = (index.bytes() + city.bytes()) as f64;
-        Ok((index, time_s, bytes))
+        Ok((index, [time_s, cpu_s, bytes]))
     };
-    let ((_, small_s, small_bytes), (index, large_s, large_bytes)) = (indexed(100_000)?, indexed(1_000_000)?);
+    let (_, [small_s, small_cpu_s, small_bytes]) = indexed(100_000)?;
+    let (index, [large_s, large_cpu_s, large_bytes]) = indexed(1_000_000)?;
     let mut rows = vec![
         Row::time("features: index 100,000 buildings", Some(small_s), t_s, 30.0),
         Row::time("features: index a million buildings", Some(large_s), t_s, 300.0),
-        Row::at_most("features: time for ten times as many", Some(large_s / small_s), 13.0, "x"),
+        // By the clock, a short run slips between other processes more often than a long one.
+        Row::at_most("features: CPU time for ten times as many", Some(large_cpu_s / small_cpu_s), 13.0, "x"),
         Row::at_most("features: memory for ten times as many", Some(large_bytes / small_bytes), 10.5, "x")
             .noting(format!("{:.0} MB and {:.0} MB", small_bytes / 1e6, large_bytes / 1e6)),
     ];
