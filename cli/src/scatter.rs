@@ -4,7 +4,7 @@ use crate::arguments::{Setup, WorldArgument, finite_number, number_pair};
 use crate::output;
 use anyhow::{Context as _, Result, ensure};
 use facett::props::scatter::{Object, Rule, Scatter, Subset};
-use facett::query;
+use facett::{Error, World, query};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -17,15 +17,15 @@ const CSV_COLUMNS: &str = "height_m,position_x,position_y,position_z,rotation_x,
 pub struct Arguments {
     #[command(flatten)]
     pub world: WorldArgument,
-    /// The centre, in degrees; on a plane, X,Y in metres from its middle [default: the world's site]
+    /// The centre, in degrees; on a plane with no lon/lat, X,Y in metres from its middle [default: the world's site]
     #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = number_pair)]
     at: Option<[f64; 2]>,
     /// List what stands within this many metres
     #[arg(long, value_name = "M", default_value = "50", allow_negative_numbers = true, value_parser = length_m)]
     radius: f64,
-    /// Leave out anything smaller, which allows a larger radius
-    #[arg(long, value_name = "M", default_value = "0", allow_negative_numbers = true, value_parser = length_m)]
-    min_size: f64,
+    /// Leave out anything smaller, which allows a larger radius [default: 0, or as little as --radius allows]
+    #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = length_m)]
+    min_size: Option<f64>,
     /// List the one object that has this id, wherever it is
     #[arg(long, value_name = "ID", conflicts_with_all = ["at", "radius", "min_size"])]
     id: Option<u64>,
@@ -40,31 +40,25 @@ fn length_m(text: &str) -> Result<f64> {
 pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let world = &setup.world;
     let scatter = Scatter::new(world, Rule::rocks(world))?;
-    let (at, radius_m, objects) = match arguments.id {
+    let (at, radius_m, (min_size_m, objects)) = match arguments.id {
         Some(id) => {
             let object = setup.in_pool(|| scatter.object(id))?;
             let cause = if world.removed().contains(id) { "it was removed" } else { "this world has no such object" };
             let object = object.with_context(|| format!("--id {id}: {cause}"))?;
-            (place_of(&scatter, &object), 0.0, vec![object])
+            (place_of(&scatter, &object), 0.0, (0.0, vec![object]))
         }
         None => {
             let at = match arguments.at {
-                Some(at) => world.shape().foot_of_map(at).context("--at").map(|_| at)?,
+                Some(at) => place_on_map(world, at).context("--at")?,
                 None => setup.in_pool(|| query::site(world))?,
             };
-            let subset = Subset { least_size_m: arguments.min_size, ..Subset::ALL };
-            let objects = match scatter.objects_near(at, arguments.radius, subset, setup.context.pool()) {
-                Err(error @ facett::Error::Invalid { .. }) => {
-                    Err(error).context("--radius is too large for this --min-size")
-                }
-                other => other.map_err(Into::into),
-            };
-            (at, arguments.radius, objects?)
+            (at, arguments.radius, list(setup, &scatter, at, arguments)?)
         }
     };
     if setup.json {
+        let (at, count) = (json!(at), objects.len());
         let start =
-            format!(r#"{{"at":{},"radius_m":{},"count":{},"objects":["#, json!(at), json!(radius_m), objects.len());
+            format!(r#"{{"at":{at},"radius_m":{radius_m:?},"min_size_m":{min_size_m:?},"count":{count},"objects":["#);
         output::print(start.as_bytes())?;
         print_each(setup, &objects, ",", |object| json_object(&scatter, object))?;
         return output::print(b"]}\n");
@@ -72,6 +66,40 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
     let place = if world.shape().is_plane() { "x,y" } else { "lon,lat" };
     output::print(format!("id,rule,variant,size_m,sink_m,{place},{CSV_COLUMNS}\n").as_bytes())?;
     print_each(setup, &objects, "", |object| csv_row(&scatter, object))
+}
+
+fn place_on_map(world: &World, at: [f64; 2]) -> Result<[f64; 2]> {
+    let shape = world.shape();
+    if !shape.is_plane() || world.lon_lat_of_map([0.0; 2]).is_err() {
+        return Ok(shape.foot_of_map(at).map(|_| at)?);
+    }
+    let ([lon, lat], place) = (at, world.map_of_lon_lat(at[0], at[1])?);
+    ensure!(shape.foot_of_map(place).is_ok(), "lon {lon}, lat {lat} is outside this region; see `facett info`");
+    Ok(place)
+}
+
+/// The least size listed, and the objects. With no `--min-size`, the smallest kinds go until the rest fit.
+fn list(setup: &Setup, scatter: &Scatter, at: [f64; 2], arguments: &Arguments) -> Result<(f64, Vec<Object>)> {
+    let mut larger_m: Vec<f64> =
+        scatter.rules().map(|rule| rule.size_m[0]).filter(|_| arguments.min_size.is_none()).collect();
+    larger_m.sort_by(|a, b| b.total_cmp(a));
+    let mut least_size_m = arguments.min_size.unwrap_or(0.0);
+    let objects = loop {
+        let subset = Subset { least_size_m, ..Subset::ALL };
+        match scatter.objects_near(at, arguments.radius, subset, setup.context.pool()) {
+            Err(error @ Error::Invalid { .. }) => {
+                let cause = || format!("--radius is too large for objects of {least_size_m} m or more (--min-size)");
+                least_size_m = larger_m.pop().ok_or(error).with_context(cause)?;
+            }
+            outcome => break outcome?,
+        }
+    };
+    if arguments.min_size.is_none() && least_size_m > 0.0 {
+        output::tell(format_args!(
+            "note: --radius holds too many objects, so those under {least_size_m} m are left out"
+        ));
+    }
+    Ok((least_size_m, objects))
 }
 
 /// A long list never stands whole in memory as text.
