@@ -224,7 +224,12 @@ fn record(patch: &Patch) -> [[f32; 4]; TEXELS_PER_PATCH] {
 }
 
 pub fn image(width: usize, height: usize, format: Format, bytes: &[u8]) -> Gd<Image> {
-    Image::create_from_data(width as i32, height as i32, false, format, &PackedByteArray::from(bytes))
+    image_of(width, height, format, &PackedByteArray::from(bytes))
+}
+
+/// Shares the bytes, where `image` copies them.
+pub fn image_of(width: usize, height: usize, format: Format, bytes: &PackedByteArray) -> Gd<Image> {
+    Image::create_from_data(width as i32, height as i32, false, format, bytes)
         .expect("the bytes fit the size and format")
 }
 

@@ -8,6 +8,7 @@ use godot::classes::World3D;
 use godot::obj::bounds::DeclUser;
 use godot::obj::{Bounds, Inherits};
 use godot::prelude::*;
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -51,6 +52,7 @@ type Call = dyn Fn(Option<&mut Stage>);
 struct Entry {
     ground: InstanceId,
     prop: InstanceId,
+    class: TypeId,
     call: Rc<Call>,
 }
 
@@ -78,7 +80,8 @@ impl Attachment {
             (Ok(mut prop), None) => prop.bind_mut().clear(),
             (Err(_), _) => {}
         });
-        ATTACHED.with_borrow_mut(|attached| attached.push(Entry { ground, prop: id, call: call.clone() }));
+        let entry = Entry { ground, prop: id, class: TypeId::of::<T>(), call: call.clone() };
+        ATTACHED.with_borrow_mut(|attached| attached.push(entry));
         Some(Self { ground, call })
     }
 
@@ -104,9 +107,10 @@ fn props_of(ground: InstanceId) -> Vec<Rc<Call>> {
 
 /// The props of one class that a ground has.
 pub fn props_under<T: Prop>(ground: InstanceId) -> Vec<Gd<T>> {
-    let of_class = |entry: &Entry| Gd::try_from_instance_id(entry.prop).ok();
-    ATTACHED
-        .with_borrow(|attached| attached.iter().filter(|entry| entry.ground == ground).filter_map(of_class).collect())
+    // A cast that fails is slow, as it words an error.
+    let is_wanted = |entry: &&Entry| entry.ground == ground && entry.class == TypeId::of::<T>();
+    let node = |entry: &Entry| Gd::try_from_instance_id(entry.prop).ok();
+    ATTACHED.with_borrow(|attached| attached.iter().filter(is_wanted).filter_map(node).collect())
 }
 
 pub fn step_props(ground: InstanceId, stage: &mut Stage) {

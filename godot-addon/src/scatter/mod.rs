@@ -1,5 +1,6 @@
 //! `FacettScatter` and `FacettScatterRule`. The core decides what stands where, and this draws it and makes it solid.
 
+mod arrivals;
 mod kind;
 mod methods;
 mod node;

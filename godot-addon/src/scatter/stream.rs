@@ -1,20 +1,37 @@
 //! Keeps the objects round the cameras, and the picture of them.
 
+use super::arrivals::Arrivals;
 use super::picture::{Appearance, Drawn, Picture, RockMaps};
 use super::planting::Planting;
 use crate::draw::Stage;
 use crate::ground::is_in_editor;
 use crate::world::discard;
-use facett::Result;
-use facett::props::scatter::{ScatterOptions, ScatterStats, Scatterer};
+use facett::props::scatter::{Rule, Scatter, ScatterOptions, ScatterStats, Scatterer};
+use facett::{Result, Shape};
 
-/// More than the presets and a forest keep round one camera. Their records take 13 MB.
-const RESERVED_OBJECTS: usize = 1 << 18;
+/// More than the presets keep round one camera on any world. Their records take 13 MB.
+const LEAST_RESERVED: usize = 1 << 18;
+/// In ranges: about how far from a camera objects are kept.
+const KEPT_RANGES: f64 = 1.3;
+
+/// What to make room for at the start, as a store that grows in flight holds a frame up for tens of milliseconds.
+fn expected_objects(scatter: &Scatter, options: ScatterOptions) -> usize {
+    let ground_m2 = match scatter.world().shape() {
+        Shape::Plane { size_m, .. } => size_m.x * size_m.y,
+        _ => f64::INFINITY,
+    };
+    let of_rule = |rule: &Rule| {
+        let area_m2 = std::f64::consts::PI * (KEPT_RANGES * options.range_scale * rule.seen_from_m()).powi(2);
+        area_m2.min(ground_m2) * rule.coverage * options.density / rule.spacing_m.powi(2)
+    };
+    (scatter.rules().map(of_rule).sum::<f64>() as usize).max(LEAST_RESERVED).min(options.max_objects as usize)
+}
 
 #[derive(Default)]
 pub struct Stream {
     /// With the revision of its planting.
     scatterer: Option<(u64, Scatterer)>,
+    arrivals: Arrivals,
     picture: Option<Picture>,
     /// The revision of the planting that the picture was last shown.
     adopted: u64,
@@ -51,35 +68,35 @@ impl Stream {
         let frame = scatterer.update(&eyes, stage.dt_s)?;
         let Some(scene) = stage.scene().cloned() else {
             self.picture = None;
+            self.arrivals.clear();
             return frame.error.clone().map_or(Ok(()), Err);
         };
         let looks = || planting.kinds.iter().map(|kind| &kind.look);
         if std::mem::replace(&mut self.adopted, planting.revision) != planting.revision || is_in_editor() {
             self.picture.take_if(|picture| !picture.adopt(&scene, looks()));
         }
-        let all: Option<Vec<u32>> = self.picture.is_none().then(|| frame.shown().map(|(handle, _)| handle).collect());
-        let picture = self.picture.get_or_insert_with(|| {
-            let mut picture = Picture::new(scene, looks(), &self.rock_maps);
-            picture.reserve(RESERVED_OBJECTS.min(options.max_objects as usize));
-            picture
-        });
-        let shown = |&handle: &u32| Some((handle, frame.get(handle)?));
-        let mut result = frame.error.clone().map_or(Ok(()), Err);
-        frame.left.iter().for_each(|&handle| picture.remove(handle));
-        for (handle, shown) in all.as_ref().unwrap_or(&frame.arrived).iter().filter_map(shown) {
-            result = result.and(picture.put(handle, stage.world.shape(), shown));
-        }
-        frame
-            .changed
-            .iter()
-            .filter_map(shown)
-            .for_each(|(handle, shown)| picture.set_range(handle, shown.range_per_size));
-        result.and(picture.draw(stage, frame.clock_s, options.fade_s, appearance))
+        let (picture, followed) = match &mut self.picture {
+            Some(picture) => {
+                let followed = self.arrivals.follow(stage, frame, picture);
+                (picture, followed)
+            }
+            // All at once, or the objects would blink when a mesh or a material is changed.
+            absent => {
+                self.arrivals.clear();
+                let picture = absent.insert(Picture::new(scene, looks(), &self.rock_maps));
+                picture.reserve(expected_objects(&planting.scatter, options));
+                let put = frame.shown().try_for_each(|(handle, shown)| picture.put(handle, stage.world.shape(), shown));
+                (picture, put)
+            }
+        };
+        let drawn = picture.draw(stage, frame.clock_s, options.fade_s, appearance);
+        frame.error.clone().map_or(followed, Err).and(drawn)
     }
 
     /// Lets every object go, and keeps what is slow to make again.
     pub fn rest(&mut self) {
         self.scatterer.take().into_iter().for_each(discard);
+        self.arrivals.clear();
         self.picture.iter_mut().for_each(Picture::empty);
         self.awaits_rocks = false;
     }
@@ -89,7 +106,10 @@ impl Stream {
     }
 
     pub fn is_settled(&self) -> bool {
-        !self.awaits_rocks && self.scatterer.as_ref().is_none_or(|(_, scatterer)| scatterer.frame().stats.is_settled)
+        let is_arriving = self.arrivals.count() > 0 || self.picture.as_ref().is_some_and(Picture::is_fading);
+        !self.awaits_rocks
+            && !is_arriving
+            && self.scatterer.as_ref().is_none_or(|(_, scatterer)| scatterer.frame().stats.is_settled)
     }
 
     pub fn has_settled_on(&self, planting: &Planting, options: ScatterOptions) -> bool {
@@ -100,7 +120,8 @@ impl Stream {
     }
 
     pub fn stats(&self) -> (ScatterStats, Drawn) {
-        let stats = self.scatterer.as_ref().map(|(_, scatterer)| scatterer.frame().stats);
-        (stats.unwrap_or_default(), self.picture.as_ref().map(Picture::drawn).unwrap_or_default())
+        let mut stats = self.scatterer.as_ref().map(|(_, scatterer)| scatterer.frame().stats).unwrap_or_default();
+        stats.pending += self.arrivals.count();
+        (stats, self.picture.as_ref().map(Picture::drawn).unwrap_or_default())
     }
 }

@@ -72,3 +72,36 @@ func test_a_users_shader_is_placed_and_hazed_and_an_unfit_one_is_refused() -> vo
 	scatter.reload()
 	await frames(1)
 	expect_errors(["built on scatter.gdshaderinc"])
+
+
+func test_a_dense_forest_arrives_by_degrees_in_room_that_was_made_at_the_start() -> void:
+	var rule := Scatter.everywhere(1.0, [Scatter.ball(4.0, Color.RED)])
+	rule.footprint = 0.0
+	var scatter := add_region([rule], 640.0)
+	scatter.shadow_distance_m = 0.0
+	scatter.hide()
+	look_from(scatter.get_parent(), Vector2.ZERO, 500.0, -90.0)
+	await settle(scatter.get_parent())
+	var counts: Array[int] = []
+	var texture_bytes: Array[int] = []
+	var note := func() -> void:
+		counts.append(scatter.get_stats().drawn)
+		texture_bytes.append(_texture_bytes())
+	scatter.show()
+	process_frame.connect(note)
+	await settle(scatter)
+	process_frame.disconnect(note)
+	scatter.hide()
+	check(counts[-1] > 300_000, "%d objects are drawn" % counts[-1])
+	var most := 0
+	for frame in range(1, counts.size()):
+		most = maxi(most, counts[frame] - counts[frame - 1])
+	check(most <= 4096, "one frame takes %d objects" % most)
+	var growth := texture_bytes[-1] - texture_bytes[2]
+	check(growth < 2e6, "textures grow by %d bytes as they arrive" % growth)
+
+
+func _texture_bytes() -> int:
+	# Godot counts its memory when it draws.
+	RenderingServer.force_draw(false)
+	return RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TEXTURE_MEM_USED)

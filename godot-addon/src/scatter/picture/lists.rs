@@ -35,17 +35,21 @@ impl Lister {
     }
 
     pub fn add(&mut self, held: &Held, range_per_size: f32, casts_shadows: bool, family: &mut Family) {
+        let Held { spread, blocks } = held;
         let (shadow_distance_m, radius_m) =
-            (if casts_shadows { self.shadow_distance_m } else { 0.0 }, held.radius_m as f32);
+            (if casts_shadows { self.shadow_distance_m } else { 0.0 }, spread.radius_m as f32);
         // The least distances of the region from an eye that sees it, and from one that may see its shadows.
         let (mut seen_m, mut shaded_m) = (f32::INFINITY, f32::INFINITY);
         self.near.clear();
         for (view, (eye, frustum)) in self.views.iter().enumerate() {
-            let eye = (*eye - held.centre).as_vec3();
+            let eye = (*eye - spread.centre).as_vec3();
             let distance_m = (eye.length() - radius_m).max(0.0);
-            let margin_m = radius_m + held.sizes_m[1] * family.reach + STRAYING * distance_m;
+            if distance_m >= spread.sizes_m[1] * range_per_size * ROUNDING {
+                continue;
+            }
+            let margin_m = radius_m + spread.sizes_m[1] * family.reach + STRAYING * distance_m;
             let (sees_region, sees_shadows) =
-                (frustum.may_show(held.centre, margin_m.into()), distance_m < shadow_distance_m);
+                (frustum.may_show(spread.centre, margin_m.into()), distance_m < shadow_distance_m);
             seen_m = if sees_region { seen_m.min(distance_m) } else { seen_m };
             shaded_m = if sees_shadows { shaded_m.min(distance_m) } else { shaded_m };
             if sees_region || sees_shadows {
@@ -53,11 +57,11 @@ impl Lister {
             }
         }
         let Some((coarsest, finer)) = family.levels.split_last_mut().filter(|_| !self.near.is_empty()) else { return };
-        let within = |sizes: f32, distance_m: f32| held.count_above(distance_m / (sizes * ROUNDING));
+        let within = |sizes: f32, distance_m: f32| spread.count_above(distance_m / (sizes * ROUNDING));
         let seen = within(range_per_size, seen_m);
         let shaded = if family.casts_from_afar { within(range_per_size, shaded_m) } else { 0 };
         for (list, count) in coarsest.lists.iter_mut().zip([seen, shaded]) {
-            list.extend(held.blocks[..count.div_ceil(BLOCK_OBJECTS)].iter().map(|&first| first as f32));
+            list.extend_from_slice(&blocks[..count.div_ceil(BLOCK_OBJECTS)]);
         }
         self.objects += seen;
 
@@ -71,8 +75,8 @@ impl Lister {
         for near in &self.near {
             let (frustum, farthest_m) =
                 (&self.views[near.view].1, if near.sees_region { f32::MAX } else { shadow_distance_m });
-            let sees_all = frustum.may_show(held.centre, -held.radius_m);
-            for (index, &(offset, size_m)) in held.spots[..count].iter().enumerate() {
+            let sees_all = frustum.may_show(spread.centre, -spread.radius_m);
+            for (index, &(offset, size_m)) in spread.spots[..count].iter().enumerate() {
                 let (squared, limit_m) =
                     (near.eye.distance_squared(offset), (finer_sizes * ROUNDING * size_m).min(farthest_m));
                 if squared >= limit_m * limit_m {
@@ -80,9 +84,9 @@ impl Lister {
                 }
                 let distance_m = squared.sqrt();
                 let margin_m = size_m * family.reach + STRAYING * distance_m;
-                let is_seen =
-                    sees_all || near.sees_region && frustum.may_show(held.centre + offset.as_dvec3(), margin_m.into());
-                let record = held.blocks[index / BLOCK_OBJECTS] + (index % BLOCK_OBJECTS) as u32;
+                let is_seen = sees_all
+                    || near.sees_region && frustum.may_show(spread.centre + offset.as_dvec3(), margin_m.into());
+                let record = blocks[index / BLOCK_OBJECTS] + (index % BLOCK_OBJECTS) as f32;
                 enlist(finer, record, distance_m / size_m, [is_seen, distance_m < shadow_distance_m]);
             }
         }
@@ -98,7 +102,7 @@ impl Lister {
 
 /// Adds an object to the visible and the shadow lists that want it, of each level that draws it from this far.
 #[inline]
-fn enlist(levels: &mut [Level], record: u32, sizes: f32, is_wanted: [bool; 2]) {
+fn enlist(levels: &mut [Level], record: f32, sizes: f32, is_wanted: [bool; 2]) {
     for level in levels.iter_mut().rev() {
         let [from, to] = level.span;
         if sizes >= to * ROUNDING {
@@ -107,10 +111,10 @@ fn enlist(levels: &mut [Level], record: u32, sizes: f32, is_wanted: [bool; 2]) {
         if sizes * ROUNDING >= from * (1.0 - LOD_BLEND) {
             let [visible, casters] = &mut level.lists;
             if is_wanted[0] {
-                visible.push(record as f32);
+                visible.push(record);
             }
             if is_wanted[1] {
-                casters.push(record as f32);
+                casters.push(record);
             }
         }
     }

@@ -131,13 +131,16 @@ pub struct Fingerprint(Vec<u32>);
 
 impl Fingerprint {
     pub fn of(model: &Model) -> Self {
-        const SETTINGS: [&str; 9] = [
+        const SETTINGS: [&str; 12] = [
             "ao_enabled",
+            "ao_texture_channel",
             "backlight_enabled",
             "cull_mode",
             "emission_enabled",
+            "metallic_texture_channel",
             "normal_enabled",
             "orm_texture",
+            "roughness_texture_channel",
             "shading_mode",
             "texture_filter",
             "transparency",

@@ -7,10 +7,12 @@ mod family;
 mod lists;
 mod materials;
 mod model;
+mod packed;
 mod rock_maps;
 mod store;
 
 pub use model::{Look, Model};
+pub use packed::Packed;
 pub use rock_maps::RockMaps;
 
 use crate::draw::{Stage, Table};
@@ -62,6 +64,7 @@ pub struct Picture {
     /// `None` while nothing has been drawn since it was last emptied.
     shown_as: Option<Appearance>,
     drawn: Drawn,
+    is_fading: bool,
     scene: Gd<World3D>,
 }
 
@@ -78,8 +81,8 @@ impl Picture {
             uses.push((index, look.casts_shadows));
         }
         families.iter().flat_map(Family::materials).for_each(|material| material.set("facett_lists", table.texture()));
-        let (store, regions, texels, drawn) = Default::default();
-        Self { families, uses, store, regions, table, texels, listed: None, shown_as: None, drawn, scene }
+        let (store, regions, texels, drawn, is_fading) = Default::default();
+        Self { families, uses, store, regions, table, texels, listed: None, shown_as: None, drawn, is_fading, scene }
     }
 
     pub fn fits<'a>(&self, scene: &Gd<World3D>, looks: impl ExactSizeIterator<Item = &'a Look>) -> bool {
@@ -106,6 +109,7 @@ impl Picture {
     /// Makes room now, so that no later frame has to.
     pub fn reserve(&mut self, objects: usize) {
         self.store.reserve(objects);
+        self.listed = None;
     }
 
     /// Removes every region, and stops drawing them at once.
@@ -120,19 +124,25 @@ impl Picture {
         self.drawn
     }
 
+    pub fn is_fading(&self) -> bool {
+        self.is_fading
+    }
+
+    pub fn arrived_s(&self, handle: u32) -> Option<f64> {
+        Some(self.regions.get(handle as usize)?.as_ref()?.arrived_s)
+    }
+
     /// Shows a region in place of any with this handle, which is a small number.
     pub fn put(&mut self, handle: u32, shape: &Shape, shown: &Shown) -> Result<()> {
+        self.put_packed(handle, &Packed::new(shape, &shown.region), shown.range_per_size, shown.arrived_s)
+    }
+
+    pub fn put_packed(&mut self, handle: u32, packed: &Packed, range_per_size: f64, arrived_s: f64) -> Result<()> {
         self.remove(handle);
-        let (index, Shown { region, range_per_size, arrived_s, .. }) = (handle as usize, shown);
-        let held = self.store.keep(shape, region, self.first_region_texel() + index)?;
+        let (index, range_per_size) = (handle as usize, range_per_size as f32);
+        let held = self.store.keep(packed, self.first_region_texel() + index)?;
         self.regions.resize_with(self.regions.len().max(index + 1), || None);
-        self.regions[index] = Some(Showing {
-            held,
-            rule: region.rule,
-            range_per_size: *range_per_size as f32,
-            arrived_s: *arrived_s,
-            share: [0.0, 1.0],
-        });
+        self.regions[index] = Some(Showing { held, rule: packed.rule, range_per_size, arrived_s, share: [0.0, 1.0] });
         Ok(())
     }
 
@@ -165,8 +175,8 @@ impl Picture {
             if let Some(texture) = self.store.upload() {
                 materials().for_each(|material| material.set("facett_objects", texture.clone()));
             }
-            let is_fading = self.list(stage.views, clock_s, fade_s, appearance);
-            self.listed = (!is_fading).then(|| (stage.views.to_vec(), appearance));
+            self.list(stage.views, clock_s, fade_s, appearance);
+            self.listed = (!self.is_fading).then(|| (stage.views.to_vec(), appearance));
         }
         self.families.iter().try_for_each(Family::failure)
     }
@@ -175,13 +185,12 @@ impl Picture {
         self.families.iter().map(|family| family.levels.len()).sum()
     }
 
-    /// Returns whether any region is still fading in.
-    fn list(&mut self, views: &[View], clock_s: f64, fade_s: f64, appearance: Appearance) -> bool {
+    fn list(&mut self, views: &[View], clock_s: f64, fade_s: f64, appearance: Appearance) {
         let (mut lister, first_texel) = (Lister::new(views, appearance.shadow_distance_m), self.first_region_texel());
         self.texels.clear();
         self.texels.resize(first_texel + self.regions.len(), [0.0; 4]);
         self.families.iter_mut().for_each(Family::clear);
-        let mut is_fading = false;
+        self.is_fading = false;
         for (texel, region) in self.texels[first_texel..].iter_mut().zip(&self.regions) {
             let Some(Showing { held, rule, range_per_size, arrived_s, share }) =
                 region.as_ref().filter(|region| region.share[0] < region.share[1])
@@ -190,7 +199,7 @@ impl Picture {
             };
             let Some(&(family, casts_shadows)) = self.uses.get(*rule) else { continue };
             let arrival = if clock_s - arrived_s < fade_s { (clock_s - arrived_s) / fade_s } else { 1.0 };
-            is_fading |= arrival < 1.0;
+            self.is_fading |= arrival < 1.0;
             *texel = [*range_per_size, arrival as f32 * (share[1] - share[0]), share[0], 0.0];
             lister.add(held, *range_per_size, casts_shadows, &mut self.families[family]);
         }
@@ -199,6 +208,5 @@ impl Picture {
             self.texels[index] = level.show(&mut self.texels, appearance, &mut self.drawn);
         }
         self.table.upload(&self.texels);
-        is_fading
     }
 }
