@@ -4,6 +4,7 @@ use super::flight::{Flight, Goal};
 use super::presence::find;
 use super::sky::FacettSky;
 use super::system::FacettSystem;
+use super::travel::no_player;
 use super::{describe, parse, text};
 use crate::convert::exact;
 use crate::nodes::FacettPlanet;
@@ -125,7 +126,7 @@ impl FacettSystem {
         or_report(parse(&address).and_then(|address| {
             let (goal, here) = (Goal::new(address, [lon, lat], Some(above_ground_m))?, self.here()?);
             if !has_player {
-                return Err(Error::invalid("player", "empty, with no camera either", "a node, to fly"));
+                return Err(no_player());
             }
             self.flight = Some(Flight::start(here, goal, duration_s, time_scale)?);
             Ok(true)
@@ -138,7 +139,7 @@ impl FacettSystem {
         self.flight.is_some()
     }
 
-    /// Ends a flight, and leaves the player at rest where it is.
+    /// Ends a flight, and leaves the player at rest where it is. `arrived` is not emitted.
     #[func]
     fn stop_flying(&mut self) {
         self.flight = None;

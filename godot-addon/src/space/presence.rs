@@ -44,7 +44,7 @@ pub struct Presence {
 /// A body or a star, as a system and a frame in it.
 pub fn find(address: Address) -> Result<(Arc<System>, Option<usize>)> {
     let system = System::at(address)?;
-    let frame = (address != address.star()).then(|| system.index_of(address)).transpose()?;
+    let frame = system.frame_of(address)?;
     Ok((system.into(), frame))
 }
 
@@ -205,7 +205,8 @@ impl Presence {
     /// Decides between the ellipsoid and the terrain for this frame.
     pub fn hand_over(&mut self, views: &[View], cache_bytes: u64) {
         let (shape, system) = (self.orrery.shape(self.frame), self.orrery.system());
-        let relief_m = self.frame.filter(|_| self.is_lodged).map_or(0.0, |index| system.bodies[index].relief_m());
+        let grounded = self.frame.filter(|_| self.is_lodged && is_present(&self.ground));
+        let relief_m = grounded.map_or(0.0, |index| system.bodies[index].relief_m());
         self.relief_px = views.iter().map(|view| relief_px(&shape, relief_m, view)).fold(0.0, f64::max);
         if !is_present(&self.ground) {
             self.stage = Stage::Ellipsoid;

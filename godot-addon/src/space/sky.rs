@@ -86,10 +86,11 @@ impl FacettSky {
     /// Whether the stars and the band are those of the present place, at full detail.
     #[func]
     pub(super) fn is_settled(&mut self) -> bool {
-        if !self.is_led && self.base().is_inside_tree() {
+        // Even under a system, which may have moved the player since its frame.
+        if self.base().is_inside_tree() {
             self.advance();
         }
-        self.field.as_ref().is_some_and(Starfield::is_settled)
+        self.error.is_none() && self.field.as_ref().is_some_and(Starfield::is_settled)
     }
 
     /// The count of `stars` drawn, the magnitude that they are `complete_to`, the band's `progress` from 0 to 1, and

@@ -5,7 +5,7 @@ use crate::draw::{Layer, SkyPass, Table, built_in_shader, image};
 use facett::produce::Pool;
 use facett::universe::paint::{Errand, GlowMap};
 use facett::universe::{Galaxy, LIGHT_YEAR_M, Position};
-use facett::{Cancel, Result};
+use facett::{Cancel, Error, Result};
 use glam::{DMat3, DVec3};
 use godot::classes::Texture2DArray;
 use godot::classes::image::Format;
@@ -13,6 +13,8 @@ use godot::prelude::*;
 
 /// The list is made again once the eye is this far from where it was made. Parallax covers the gap.
 const RELIST_LY: f64 = 0.02;
+/// A list from further off than this has few of the stars that are to be seen, so its query is not waited for.
+const STRANGE_LY: f64 = 500.0;
 
 /// Where the sky is seen from.
 #[derive(Clone)]
@@ -61,7 +63,10 @@ pub struct Starfield {
     /// The seed, the eye and the limit of the newest query.
     asked: Option<(u64, Position, f64)>,
     query: Option<Errand<Listing>>,
-    listed_from: Option<Position>,
+    /// Of the newest query.
+    failure: Option<Error>,
+    /// The seed and the eye of the list that is drawn.
+    listed_from: Option<(u64, Position)>,
     style: Option<Style>,
     pub count: usize,
     pub complete_to_magnitude: f64,
@@ -90,6 +95,7 @@ impl Starfield {
             glow: GlowMap::default(),
             asked: None,
             query: None,
+            failure: None,
             listed_from: None,
             style: None,
             count: 0,
@@ -123,33 +129,42 @@ impl Starfield {
         if !style.is_visible {
             return Ok(());
         }
-        let listing = self.query.as_ref().and_then(Errand::outcome);
-        if let Some(listing) = listing.inspect(|_| self.query = None).transpose()? {
+        let (seed, limit) = (outlook.galaxy.seed(), style.limiting_magnitude);
+        let is_asked_within = |asked: Option<(u64, Position, f64)>, distance_ly: f64| {
+            asked.is_some_and(|(old_seed, eye, old_limit)| {
+                (old_seed, old_limit.to_bits()) == (seed, limit.to_bits()) && eye.distance_ly(outlook.eye) < distance_ly
+            })
+        };
+        if !is_asked_within(self.asked, STRANGE_LY) {
+            self.forget_stars();
+        }
+        if self.listed_from.take_if(|(old_seed, _)| *old_seed != seed).is_some() {
+            (self.count, self.complete_to_magnitude) = (0, f64::NEG_INFINITY);
+            self.stars.set_count(0);
+        }
+        let listing = self.query.as_ref().and_then(Errand::outcome).inspect(|_| self.query = None);
+        if let Some(listing) = listing.and_then(|listing| listing.map_err(|error| self.failure = Some(error)).ok()) {
             self.table.upload(&listing.texels);
             (self.count, self.complete_to_magnitude) = (listing.texels.len() / 2, listing.complete_to_magnitude);
             self.stars.set_count(self.count);
             self.stars.set("limiting_magnitude", self.complete_to_magnitude);
-            self.listed_from = Some(listing.eye);
+            self.listed_from = Some((seed, listing.eye));
         } else if style.galaxy_brightness > 0.0
             && let Some((index, texels)) = self.glow.update(pool, &outlook.galaxy, outlook.eye)
         {
             self.faces.update_layer(&face(texels), index.into());
         }
-        let (seed, limit) = (outlook.galaxy.seed(), style.limiting_magnitude);
-        let is_current = self.asked.is_some_and(|(old_seed, eye, old_limit)| {
-            (old_seed, old_limit.to_bits()) == (seed, limit.to_bits()) && eye.distance_ly(outlook.eye) < RELIST_LY
-        });
-        if !is_current && self.query.is_none() {
+        if !is_asked_within(self.asked, RELIST_LY) && self.query.is_none() {
             let (galaxy, eye, max_stars) = (outlook.galaxy.clone(), outlook.eye, self.max_stars);
             self.query = Some(Errand::start(pool, move |cancel| Listing::of(&galaxy, eye, limit, max_stars, cancel)));
-            self.asked = Some((seed, eye, limit));
+            (self.asked, self.failure) = (Some((seed, eye, limit)), None);
         }
-        Ok(())
+        self.failure.clone().map_or(Ok(()), Err)
     }
 
     pub fn aim(&mut self, outlook: &Outlook) {
         let from_list = |position: Position| {
-            rounded(self.listed_from.map_or(DVec3::ZERO, |origin| position.metres_from(origin) / LIGHT_YEAR_M))
+            rounded(self.listed_from.map_or(DVec3::ZERO, |(_, origin)| position.metres_from(origin) / LIGHT_YEAR_M))
         };
         let (eye_ly, sun_ly) = (from_list(outlook.eye), from_list(outlook.sun));
         self.stars.set("eye_ly", eye_ly);

@@ -19,6 +19,10 @@ pub(super) fn outside_the_tree() -> Error {
     Error::invalid("the FacettSystem", "outside the tree or yet to open", "in the scene tree, with a good `address`")
 }
 
+pub(super) fn no_player() -> Error {
+    Error::invalid("player", "empty, with no camera either", "a node, to fly")
+}
+
 impl FacettSystem {
     pub(super) fn here(&mut self) -> Result<&mut Presence> {
         let time_s = self.time_s;
@@ -94,7 +98,8 @@ impl FacettSystem {
     }
 
     pub(super) fn fly(&mut self, dt_s: f64) -> Result<()> {
-        let (Some(mut flight), Some(mut player)) = (self.flight.take(), self.traveller()) else { return Ok(()) };
+        let Some(mut flight) = self.flight.take() else { return Ok(()) };
+        let mut player = self.traveller().ok_or_else(no_player)?;
         let (viewport, presence) = (self.viewport()?, self.here()?);
         let (scene, was) = (presence.scene.clone(), presence.scene.pose_in_space(&player));
         let Some(Step { system, frame, waypoint, has_arrived }) = flight.step(presence, was, dt_s)? else {
@@ -108,9 +113,14 @@ impl FacettSystem {
         let is_new_system = system.star.address != presence.address().star();
         let mut entered = Ok(());
         if is_new_system {
+            // The goal's own frame is not entered until it is the nearest.
+            let orrery = Orrery::new(system, presence.orrery.time_s());
+            let nearest = orrery.nearest(frame, orrery.position(frame, within));
+            if nearest != frame {
+                pose = FrameChange::between(&state, &orrery.state(nearest)).pose * pose;
+            }
             let space_to_scene = rigid(scene.space_to_scene() * was) * pose.inverse();
-            entered =
-                presence.enter(Orrery::new(system, presence.orrery.time_s()), frame, space_to_scene, Some(&player));
+            entered = presence.enter(orrery, nearest, space_to_scene, Some(&player));
         } else if frame != presence.frame {
             pose = FrameChange::between(&state, &presence.orrery.state(presence.frame)).pose * pose;
         }
@@ -125,8 +135,9 @@ impl FacettSystem {
         if is_new_system {
             self.announce_body(DVec3::ZERO);
         }
-        if has_arrived {
-            self.keep_nearest(false)?;
+        // A script that heard of the shift may have freed the player.
+        if has_arrived && is_present(&player) {
+            entered = entered.and(self.keep_nearest(false));
             let _reentrant = self.base_mut();
             scene.level_at(&viewport, scene.pose_in_space(&player).translation);
         }

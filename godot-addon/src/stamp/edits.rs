@@ -17,6 +17,8 @@ use std::path::Path;
 
 /// The first ids of the nodes that a scene owns, of the loaded stamps, and of the other nodes.
 const FIRST_OWNED: u64 = 4 << 60;
+/// Of the game's stamps that a body has kept from an earlier visit. They stay on top of the scene's.
+const FIRST_KEPT: u64 = FIRST_OWNED + (1 << 59);
 const FIRST_LOADED: u64 = 5 << 60;
 const FIRST_ADDED: u64 = 6 << 60;
 const FIRST_IDS: [u64; 2] = [FIRST_OWNED, FIRST_ADDED];
@@ -32,6 +34,8 @@ pub struct Edits {
     /// The scattered objects that are gone, and those of them that the scene itself has taken away.
     removed: BTreeSet<u64>,
     removed_by_scene: BTreeSet<u64>,
+    /// `removed_by_scene`, while the ground is on another body.
+    removed_at_home: BTreeSet<u64>,
     /// `removed` has changed by more than `set_removed`.
     are_removals_stale: bool,
     /// The ground is on another body than the scene's own stamps, or has been since they were last applied.
@@ -210,17 +214,21 @@ impl Edits {
     /// The world with all that the game has done to it as its own edits, and without the scene's stamps.
     pub fn made(&self) -> Option<Result<World>> {
         let (unedited, world) = self.worlds.as_ref()?;
-        let (own, ours): (Vec<_>, Vec<_>) = world.stamps().iter().partition(|&(id, _)| id < FIRST_OWNED);
+        let is_own = |id: u64| id < FIRST_OWNED || (FIRST_KEPT..FIRST_LOADED).contains(&id);
+        let (own, ours): (Vec<_>, Vec<_>) = world.stamps().iter().partition(|&(id, _)| is_own(id));
         if world.is(unedited) || ours.is_empty() {
             return Some(Ok(world.clone()));
         }
-        let first = own.iter().map(|&(id, _)| id + 1).max().unwrap_or(0);
+        let first = own.iter().map(|&(id, _)| id + 1).fold(FIRST_KEPT, u64::max);
         let added = ours.iter().filter(|&&(id, _)| id >= FIRST_LOADED).map(|&(_, stamp)| Some(stamp.clone()));
         Some(world.edited(ours.iter().map(|&(id, _)| (id, None)).chain((first..).zip(added))))
     }
 
     /// Forgets all that `made` has, and switches off the nodes among it, as the ground goes to another body.
     pub fn leave(&mut self) {
+        if !self.is_away {
+            self.removed_at_home = std::mem::take(&mut self.removed_by_scene);
+        }
         (self.worlds, self.loaded, self.is_away, self.was_away) = (None, Vec::new(), true, true);
         (self.removed, self.removed_by_scene) = Default::default();
         self.orders[1].nodes().filter_map(stamp_node).for_each(|mut node| node.bind_mut().set_enabled(false));
@@ -228,6 +236,10 @@ impl Edits {
 
     pub fn arrive(&mut self, is_home: bool) {
         self.is_away = !is_home;
+        if is_home {
+            let removed = std::mem::take(&mut self.removed_at_home);
+            self.remove_for_scene(removed);
+        }
     }
 
     /// Writes the stamps that neither the world nor the scene will bring back, and the removed objects.

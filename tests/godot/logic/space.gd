@@ -136,10 +136,81 @@ func test_a_held_node_stays_with_its_body() -> void:
 	check_near(place.above_ground_m, 1.0, 1e-3, "its height")
 
 
+func test_held_nodes_outlast_a_visit_of_no_frames_and_a_flight_from_another_star() -> void:
+	var system := add_system()
+	# The child is the older node.
+	var rover := Node3D.new()
+	var base: Node3D = add(Node3D.new())
+	add(rover, base)
+	system.land_on(MOON, 10.0, 20.0)
+	system.get_ground().place(base, 10.0001, 20.0, 0.0)
+	system.get_ground().place(rover, 10.0002, 20.0, 1.0)
+	system.hold(base)
+	system.hold(rover)
+	system.jump_to(NEIGHBOUR)
+	await frames(2)
+	system.jump_to(MOON)
+	system.jump_to(NEIGHBOUR)
+	await frames(2)
+	var visits := []
+	system.body_changed.connect(func(address, _gain): visits.append(address))
+	system.fly_to(MOON, 10.0, 20.001, 2.0, 1.0)
+	await wait_until(func(): return not system.is_flying(), "the flight")
+	await frames(2)
+	check(visits[0] == HOME and visits.count(MOON) == 1, "it passes through %s" % [visits])
+	check(rover.is_visible_in_tree() and rover.can_process(), "they are back")
+	var place := system.get_ground().locate(rover.global_position)
+	check_near(place.lon, 10.0002, 1e-6, "the rover's longitude")
+	check_near(place.above_ground_m, 1.0, 0.01, "its height")
+
+
+func test_a_flight_that_loses_its_player_says_so() -> void:
+	var system := add_system(HOME)
+	system.fly_to(NEIGHBOUR)
+	root.get_camera_3d().free()
+	await frames(2)
+	expect_errors(["player"])
+	check(not system.is_flying(), "it has ended")
+
+
+func test_the_games_edits_stay_on_top_of_the_scenes() -> void:
+	var system := add_system()
+	var ground := system.get_ground()
+	var rocks: FacettScatter = add(FacettScatter.new(), ground)
+	await frames(2)
+	var rock: int = rocks.objects_near(Vector3.ZERO, 80.0)[0].id
+	rocks.removed_ids = [rock]
+	system.save_folder = _empty_folder()
+	check(rocks.get_object(rock).is_empty(), "the scene's rock is gone whatever is loaded")
+	_raise(ground, scene).kind = FacettStamp.FLATTEN
+	var pad_m := ground.height_at(10.0, 20.0)
+	for visit in 2:
+		_raise(ground, null)
+		system.jump_to(HOME)
+		check(system.save_edits(), "it saves")
+		system.land_on(MOON, 10.0, 20.0)
+		check_near(ground.height_at(10.0, 20.0) - pad_m, 7.0 * (visit + 1), 0.01, "the mound")
+
+
+func test_the_sky_is_never_settled_on_another_places_stars() -> void:
+	var system := add_system(HOME)
+	var sky := system.get_sky()
+	sky.galaxy_brightness = 0.0
+	sky.limiting_magnitude = 2.0
+	for address: String in [NEIGHBOUR, "g1:home"]:
+		await frames(1)
+		await settle(sky)
+		system.jump_to(address)
+		check(not sky.is_settled(), "it starts on " + address)
+	check(sky.get_stats().stars == 0, "another galaxy's stars are not drawn")
+	sky.limiting_magnitude = NAN
+	await wait_until(func(): return sky.is_settled() or sky.get_stats().error != "", "an error")
+	check(not sky.is_settled() and sky.get_stats().error != "", "the error lasts")
+	expect_errors(["magnitude"])
+
+
 func test_stamps_and_removed_rocks_come_back_with_their_body() -> void:
-	var folder := output_path("saves")
-	for file in DirAccess.get_files_at(folder) if DirAccess.dir_exists_absolute(folder) else []:
-		DirAccess.remove_absolute(folder.path_join(file))
+	var folder := _empty_folder()
 	var system := add_system()
 	system.save_folder = folder
 	var ground := system.get_ground()
@@ -261,10 +332,18 @@ func test_it_outlives_its_parts_and_comes_back_to_the_tree() -> void:
 	await frames(1)
 
 
-func _raise(ground: FacettPlanet, owner_node: Node) -> void:
+func _empty_folder() -> String:
+	var folder := output_path("saves")
+	for file in DirAccess.get_files_at(folder) if DirAccess.dir_exists_absolute(folder) else []:
+		DirAccess.remove_absolute(folder.path_join(file))
+	return folder
+
+
+func _raise(ground: FacettPlanet, owner_node: Node) -> FacettStamp:
 	var stamp := FacettStamp.new()
 	stamp.kind = FacettStamp.RAISE
 	stamp.height_m = 7.0
 	stamp.longitude = 10.0
 	stamp.latitude = 20.0
 	add(stamp, ground).owner = owner_node
+	return stamp
