@@ -32,6 +32,8 @@ impl Coat {
     }
 }
 
+/// Clones are the same materials.
+#[derive(Clone)]
 pub struct Materials {
     /// It has no `discard`, which would cost the early depth test.
     steady: PropMaterial,
@@ -63,6 +65,10 @@ impl Materials {
             own,
             coats: None,
         }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.steady.resource() == other.steady.resource()
     }
 
     pub fn is_made_from(&self, own: &Option<Gd<ShaderMaterial>>) -> bool {

@@ -1,6 +1,7 @@
 //! What scripts ask of `FacettFeatures`.
 
 use super::lookup::{describe, flipped};
+use super::materials::Materials;
 use super::node::FacettFeatures;
 use super::source::Origin;
 use crate::answers::Answers;
@@ -98,8 +99,8 @@ impl FacettFeatures {
     }
 
     /// What the files hold: `buildings`, `roads`, `points`, `hidden`, `off_region`, `skipped`, `skipped_by_cause` and
-    /// `bytes`. What is drawn: `features`, `meshes`, `vertices`, `points_in_view`, `pending` and `is_coarsened`. Also
-    /// `colliders`, `is_loading`, and the `error` or "".
+    /// `bytes`. What is drawn: `features`, `omitted`, `meshes`, `vertices`, `points_in_view`, `pending` and
+    /// `is_coarsened`. Also `colliders`, `is_loading`, and the `error` or "".
     #[func]
     fn get_stats(&self) -> VarDictionary {
         let source = self.source.borrow();
@@ -118,6 +119,7 @@ impl FacettFeatures {
             "skipped_by_cause" => &causes,
             "bytes" => source.index().map_or(0, |index| index.bytes() + index.vectors().bytes()) as i64,
             "features" => drawn.features,
+            "omitted" => drawn.omitted,
             "meshes" => drawn.meshes,
             "vertices" => drawn.vertices as i64,
             "points_in_view" => self.stream.as_ref().map_or(0, |stream| stream.points_in_view()) as i64,
@@ -132,6 +134,6 @@ impl FacettFeatures {
     /// The copy of `material` that is drawn, on which to set uniforms while the game runs. Null until it is drawn.
     #[func]
     fn get_drawn_material(&self) -> Option<Gd<ShaderMaterial>> {
-        self.stream.as_ref()?.material()
+        self.materials.as_ref().map(Materials::resource)
     }
 }

@@ -1,6 +1,6 @@
 //! The class, with its properties and signals. The doc comments are Godot's built-in help.
 
-use super::materials::Coat;
+use super::materials::{Coat, Materials};
 use super::picture::Appearance;
 use super::points::{PointRules, read_rules};
 use super::solid::Solids;
@@ -98,6 +98,8 @@ pub struct FacettFeatures {
     physics_material_override: Option<Gd<PhysicsMaterial>>,
 
     pub(super) stream: Option<Stream>,
+    /// They outlast streams, because making their shaders takes a frame or more.
+    pub(super) materials: Option<Materials>,
     pub(super) source: Rc<RefCell<Source>>,
     pub(super) solids: Rc<RefCell<Solids>>,
     pub(super) solid: Option<SolidProps>,
@@ -119,7 +121,9 @@ impl INode3D for FacettFeatures {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE => self.enter(),
-            Node3DNotification::EXIT_TREE => (self.stream, self.solid, self.attachment) = (None, None, None),
+            Node3DNotification::EXIT_TREE => {
+                (self.stream, self.materials, self.solid, self.attachment) = (None, None, None, None)
+            }
             _ => {}
         }
     }
@@ -214,10 +218,20 @@ impl FacettFeatures {
         FeatureOptions { budget: self.budget, detail: self.detail, fade_s: self.fade_s, ..FeatureOptions::default() }
     }
 
+    /// The materials are made in the node's first drawn step, so the frame in which the files arrive is a plain one.
+    fn dress(&mut self, stage: &mut Stage) {
+        self.materials.take_if(|materials| !materials.is_made_from(&self.material));
+        if stage.scene().is_some() {
+            let coats = [&self.wall_material, &self.roof_material, &self.road_material].map(Coat::of);
+            self.materials.get_or_insert_with(|| Materials::new(self.material.clone())).dress(stage, coats);
+        }
+    }
+
     /// Returns whether all that the cameras want is drawn.
     fn draw(&mut self, stage: &mut Stage, index: Option<&Arc<Index>>) -> Result<bool> {
         let (hash, options) = (self.point_meshes.hash_u32(), self.options());
         let is_visible = self.base().is_visible_in_tree();
+        self.dress(stage);
         // The inspector changes a mesh in place.
         self.point_rules.take_if(|(old, _)| *old != hash || godot::init::is_editor_hint());
         let (_, point_rules) = self.point_rules.get_or_insert_with(|| (hash, read_rules(&self.point_meshes)));
@@ -232,8 +246,7 @@ impl FacettFeatures {
                 layers: if is_visible { self.layers } else { 0 },
                 casts_shadows: self.cast_shadows,
             },
-            material: &self.material,
-            coats: [&self.wall_material, &self.roof_material, &self.road_material].map(Coat::of),
+            materials: self.materials.as_ref(),
             point_rules: point_rules.as_deref().unwrap_or_default(),
         };
         let stream = match self.stream.take().filter(|stream| stream.fits(stage, &wishes)) {

@@ -9,7 +9,6 @@ use glam::{DAffine3, DVec3};
 use godot::classes::RenderingServer;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
-use std::collections::BTreeMap;
 
 /// The range that a mesh shows is hidden in its transform at this scale, since Compatibility has instance uniforms
 /// for only a few hundred meshes. `features.gdshaderinc` has the same number.
@@ -19,6 +18,8 @@ const WHOLE: [f32; 2] = [0.0, 1.0];
 const STRAYING: f64 = 0.1;
 /// No camera's far plane is taken to be nearer.
 const NEAR_M: f64 = 200.0;
+/// A teleport retires hundreds of meshes at once. A step frees this many, and one more for each that it adds.
+const FREED_IN_A_STEP: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Appearance {
@@ -28,6 +29,7 @@ pub struct Appearance {
 }
 
 struct Piece {
+    id: u64,
     instance: Rid,
     mesh: Rid,
     is_road: bool,
@@ -77,8 +79,10 @@ impl Drop for Piece {
 }
 
 pub struct Picture {
-    // They go first, before their materials.
-    pieces: BTreeMap<u64, Piece>,
+    /// In the order of their ids. Both lists are dropped before their materials.
+    pieces: Vec<Piece>,
+    /// Hidden, and waiting to be freed.
+    retired: Vec<Piece>,
     pub materials: Materials,
     scenario: Rid,
     body_to_scene: DAffine3,
@@ -89,14 +93,14 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(scenario: Rid, materials: Materials, appearance: Appearance) -> Self {
-        let (pieces, body_to_scene, views) = Default::default();
-        Self { pieces, materials, scenario, body_to_scene, appearance, views }
+        let (pieces, retired, body_to_scene, views) = Default::default();
+        Self { pieces, retired, materials, scenario, body_to_scene, appearance, views }
     }
 
     pub fn follow(&mut self, body_to_scene: DAffine3, appearance: Appearance) {
         let old = std::mem::replace(&mut self.body_to_scene, body_to_scene);
         if old != body_to_scene {
-            for piece in self.pieces.values().filter(|piece| piece.is_drawn()) {
+            for piece in self.pieces.iter().filter(|piece| piece.is_drawn()) {
                 piece.place(&body_to_scene);
                 if old.matrix3 != body_to_scene.matrix3 {
                     piece.bound(&body_to_scene);
@@ -104,18 +108,32 @@ impl Picture {
             }
         }
         if std::mem::replace(&mut self.appearance, appearance) != appearance {
-            self.pieces.values().for_each(|piece| piece.dress(appearance));
+            self.pieces.iter().for_each(|piece| piece.dress(appearance));
         }
     }
 
-    pub fn remove(&mut self, id: u64) {
-        self.pieces.remove(&id);
+    pub fn remove(&mut self, ids: &mut [u64]) {
+        if ids.is_empty() {
+            return;
+        }
+        ids.sort_unstable();
+        for piece in self.pieces.extract_if(.., |piece| ids.binary_search(&piece.id).is_ok()) {
+            if piece.is_drawn() {
+                RenderingServer::singleton().instance_set_visible(piece.instance, false);
+            }
+            self.retired.push(piece);
+        }
+    }
+
+    pub fn free_some(&mut self, arriving: usize) {
+        self.retired.truncate(self.retired.len().saturating_sub(FREED_IN_A_STEP + arriving));
     }
 
     /// It is hidden until it is shown.
     pub fn add(&mut self, id: u64, triangles: &Triangles) {
         let (mesh, [min, max]) = (triangles.upload(), triangles.bounds_m.map(|corner| corner.as_dvec3()));
         let piece = Piece {
+            id,
             instance: RenderingServer::singleton().instance_create2(mesh, self.scenario),
             mesh,
             is_road: triangles.is_road,
@@ -126,11 +144,12 @@ impl Picture {
             is_forced: false,
         };
         piece.dress(self.appearance);
-        self.pieces.insert(id, piece);
+        self.pieces.insert(self.pieces.partition_point(|other| other.id < id), piece);
     }
 
     pub fn show(&mut self, id: u64, shown: [f32; 2]) {
-        let Some(piece) = self.pieces.get_mut(&id) else { return };
+        let Ok(at) = self.pieces.binary_search_by_key(&id, |piece| piece.id) else { return };
+        let piece = &mut self.pieces[at];
         let (mut server, was_drawn) = (RenderingServer::singleton(), piece.is_drawn());
         let was_whole = std::mem::replace(&mut piece.shown, shown) == WHOLE;
         if piece.is_drawn() {
@@ -155,11 +174,11 @@ impl Picture {
         }
         views.clone_into(&mut self.views);
         let frustums: Vec<(DVec3, Frustum)> = views.iter().map(|view| (view.eye, Frustum::new(view))).collect();
-        for piece in self.pieces.values_mut().filter(|piece| piece.is_drawn()) {
+        for piece in self.pieces.iter_mut().filter(|piece| piece.is_drawn()) {
             let (centre, radius_m) = (piece.anchor + piece.centre, piece.half_size.length());
             let is_forced = frustums
                 .iter()
-                .any(|(eye, frustum)| eye.distance(centre) > NEAR_M && frustum.may_show(centre, radius_m));
+                .any(|(eye, frustum)| frustum.may_show(centre, radius_m) && eye.distance(centre) > NEAR_M);
             if std::mem::replace(&mut piece.is_forced, is_forced) != is_forced {
                 RenderingServer::singleton().instance_set_ignore_culling(piece.instance, is_forced);
             }

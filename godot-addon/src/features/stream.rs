@@ -1,6 +1,6 @@
 //! Runs the core's streamer for one index, and passes each frame on to what draws it.
 
-use super::materials::{Coat, Materials};
+use super::materials::Materials;
 use super::packed::Packed;
 use super::picture::{Appearance, Picture};
 use super::points::{PointRule, Points};
@@ -8,8 +8,6 @@ use crate::draw::Stage;
 use crate::scatter::{self, Model};
 use facett::Result;
 use facett::props::features::{FeatureOptions, FeatureStats, FeatureStreamer, Index};
-use godot::classes::ShaderMaterial;
-use godot::prelude::*;
 use std::sync::Arc;
 
 /// Points cast shadows within this distance of a camera.
@@ -20,8 +18,8 @@ pub struct Wishes<'a> {
     pub index: &'a Arc<Index>,
     pub options: FeatureOptions,
     pub appearance: Appearance,
-    pub material: &'a Option<Gd<ShaderMaterial>>,
-    pub coats: [Coat; 3],
+    /// `None` when nothing is drawn.
+    pub materials: Option<&'a Materials>,
     pub point_rules: &'a [(PointRule, Model)],
 }
 
@@ -39,9 +37,8 @@ impl Stream {
         let pack = move |mesh| Packed::new(mesh, &shape, &vectors, &rules);
         let (world, index, pool) = (stage.world.clone(), wishes.index.clone(), stage.context.pool().clone());
         let streamer = FeatureStreamer::with_meshes(world, index, pool, wishes.options, pack)?;
-        let drawing = stage.scene().map(|scene| {
-            let picture =
-                Picture::new(scene.get_scenario(), Materials::new(wishes.material.clone()), wishes.appearance);
+        let drawing = stage.scene().zip(wishes.materials).map(|(scene, materials)| {
+            let picture = Picture::new(scene.get_scenario(), materials.clone(), wishes.appearance);
             (picture, Points::new(scene.clone(), models))
         });
         Ok(Self { streamer, point_rules: wishes.point_rules.to_vec(), drawing })
@@ -51,7 +48,7 @@ impl Stream {
     pub fn fits(&self, stage: &Stage, wishes: &Wishes) -> bool {
         let is_drawn_alike = match (&self.drawing, stage.scene()) {
             (Some((picture, points)), Some(scene)) => {
-                picture.materials.is_made_from(wishes.material) && points.fits(scene)
+                wishes.materials.is_some_and(|materials| materials.is(&picture.materials)) && points.fits(scene)
             }
             (drawing, scene) => drawing.is_none() && scene.is_none(),
         };
@@ -64,12 +61,10 @@ impl Stream {
         let frame = self.streamer.update(stage.views, stage.dt_s)?;
         let (arrived, mut result) = (std::mem::take(&mut frame.arrived), frame.error.clone().map_or(Ok(()), Err));
         let Some((picture, points)) = &mut self.drawing else { return result };
-        picture.materials.dress(stage, wishes.coats);
         picture.follow(stage.body_to_scene, wishes.appearance);
-        for &id in &frame.left {
-            picture.remove(id);
-            points.remove(id);
-        }
+        picture.remove(&mut frame.left);
+        picture.free_some(arrived.len());
+        frame.left.iter().for_each(|&id| points.remove(id));
         for (id, packed) in arrived {
             match packed {
                 Packed::Triangles(triangles) => picture.add(id, &triangles),
@@ -93,9 +88,5 @@ impl Stream {
 
     pub fn points_in_view(&self) -> usize {
         self.drawing.as_ref().map_or(0, |(_, points)| points.in_view())
-    }
-
-    pub fn material(&self) -> Option<Gd<ShaderMaterial>> {
-        self.drawing.as_ref().map(|(picture, _)| picture.materials.resource())
     }
 }

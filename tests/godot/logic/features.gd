@@ -76,3 +76,21 @@ func test_a_flight_over_a_city_keeps_to_the_budget() -> void:
 	planet.remove_child(city)
 	check(city.get_stats().meshes == 0, "leaving the tree frees the meshes")
 	city.free()
+
+
+func test_it_can_be_moved_or_freed_at_any_moment() -> void:
+	var town := add_town()
+	var other := add_town()
+	var ground := other.get_parent()
+	add_camera()
+	other.loaded.connect(other.queue_free)
+	await town.loaded
+	town.reparent(ground)
+	await settle(town)
+	check(town.get_stats().features >= 4, "it is drawn on its new ground: %s" % town.get_stats())
+	check(town.find_feature(Town.HOUSE).kind == "building", "and still answers")
+	town.reload()
+	await process_frame
+	ground.free()
+	await frames(2)
+	check(not is_instance_valid(town) and not is_instance_valid(other), "both have gone")

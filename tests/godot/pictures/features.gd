@@ -60,12 +60,15 @@ func test_each_part_wears_its_material_near_and_far() -> void:
 	for x in range(-24, 60, 4):
 		check_hue(image, x, 0.0, 0.0, Color.BLUE, "the road at %d m" % x)
 
+	var drawn := _town.get_drawn_material()
+	_town.reload()
 	_camera.far = 500.0
 	_camera.fov = 4.0
 	look_from(_ground, Vector2(0.0, 0.0), 3000.0, -90.0)
 	image = await settled_picture(_town)
 	check_hue(image, 36.0, -40.0, 30.0, Color.YELLOW, "the roof past the far plane")
 	check_hue(image, 100.0, 0.0, 0.0, Color.BLUE, "the road past the far plane")
+	check(drawn and _town.get_drawn_material() == drawn, "reloading makes no new shaders")
 
 	_town.material = ShaderMaterial.new()
 	_town.material.shader = Shader.new()

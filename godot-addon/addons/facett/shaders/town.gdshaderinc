@@ -156,15 +156,13 @@ FacettLook facett_road_look(FacettPart part) {
 		albedo = vec3(0.25, 0.23, 0.2) * (1.0 + 0.2 * town_cell(flag, pixel_m * 2.0, 0.0));
 		albedo *= 0.7 + 0.3 * town_panes(flag, pixel_m * 2.0, 0.475, 0.025, 0.975);
 	} else if (part.surface == FACETT_ROAD && part.count > 0.0) {
-		// Markings stop short of the ends, which are mostly junctions.
-		float painted = town_band(place_m.y, pixel_m.y, 5.0, max(part.size_m.y - 5.0, 5.0));
 		float lane_m = part.size_m.x / part.count;
 		float lane = (place_m.x + half_m) / lane_m;
 		float lines = town_stripes(lane + 0.5, pixel_m.x / lane_m, 0.5 - 0.07 / lane_m, 0.5 + 0.07 / lane_m);
 		lines *= town_band(lane, pixel_m.x / lane_m, 0.5, max(part.count - 0.5, 0.5)) * town_stripes(place_m.y / 7.0, pixel_m.y / 7.0, 0.0, 0.42);
 		float edges = part.road_class <= 1 ? town_band(abs(place_m.x), pixel_m.x, half_m - 0.4, half_m - 0.27) : 0.0;
-		albedo *= 1.1 - 0.2 * town_stripes(lane * 2.0, pixel_m.x * 2.0 / lane_m, 0.3, 0.7) * painted * 0.5;
-		albedo = mix(albedo, vec3(0.62, 0.62, 0.58), painted * max(lines, edges));
+		albedo *= 1.1 - 0.2 * town_stripes(lane * 2.0, pixel_m.x * 2.0 / lane_m, 0.3, 0.7) * 0.5;
+		albedo = mix(albedo, vec3(0.62, 0.62, 0.58), max(lines, edges));
 	}
 	return FacettLook(albedo * (1.0 + wear), part.normal, 0.9, 0.0);
 }
