@@ -2,15 +2,17 @@
 //
 // To draw: facett_context_new, facett_world_open, facett_streamer_new, and facett_streamer_update once a
 // frame. To collide: facett_colliders_new, and facett_colliders_update before each physics step. Queries such
-// as facett_heights and facett_raycast need only a world. Constants come first below, then structs, then calls.
+// as facett_heights and facett_raycast need only a world. For objects on the ground start at facett_scatter_new,
+// for buildings and roads at facett_features_open, and for stars and their bodies at facett_galaxy_new.
+// Constants come first below, then structs, then calls.
 //
 // UNITS
 // Positions are body-fixed, right-handed metres: +Z north, +X through longitude 0. On a plane +X is
 // east, +Y north and +Z up, from its middle. A "place" is longitude then geodetic latitude in degrees,
 // or x then y on a plane. Heights are metres along the normal of the shape, which is the smooth ellipsoid or
-// plane at height 0. A name ends in its unit: _m is metres, _s seconds, _deg degrees and _px pixels. Strings
-// are UTF-8 and end with a NUL. Strides are bytes, and counts and capacities are elements. Fields named is_*
-// and has_* are 0 or 1, and those named reserved are 0.
+// plane at height 0. A name ends in its unit: _m is metres, _s seconds, _deg degrees, _px pixels, _k kelvins,
+// _ly light years, and _m_s metres a second. Strings are UTF-8 and end with a NUL. Strides are bytes, and
+// counts and capacities are elements. Fields named is_* and has_* are 0 or 1, and those named reserved are 0.
 //
 // ERRORS
 // A call that fails returns a status other than FACETT_OK, leaves a message in facett_last_error, and
@@ -18,7 +20,7 @@
 // of 0 asks for the count. A pointer may be NULL only where its call says so, or where it is an array of no
 // elements. NULL, a wrong size, an unknown constant, a stale id and a panic on any of the library's threads
 // all give a status. A pointer that is not NULL is trusted. What fails in the background is reported by the
-// next update, and to facett_set_log.
+// next update of the object that wanted it. A FacettStreamer also tells facett_set_log.
 //
 // OWNERSHIP
 // Each object has one _free, which accepts NULL. Free them in any order: each keeps alive what it
@@ -30,13 +32,14 @@
 // threads. A call that takes it by plain pointer must be the only one on that object. So patches and tiles may
 // be read from many threads between a streamer's updates. Callbacks say where they run. They must return, and
 // not throw or longjmp, and must not call the library unless they say so. The library's threads all belong
-// to objects. Once you have freed those, none is left and no callback runs but the log's, and you may unload it.
+// to objects. Once you have freed those, none is left and no callback runs but the log's. Set no log, and
+// you may unload the library. On Linux it stays mapped, so the next load finds the same code, log and limits.
 //
 // GROWTH
 // Structs only gain fields at their end. Set `struct_size` to sizeof the struct: with its _init for an
-// input, which also fills in the defaults, and by hand for an output.
-// Inputs that an older header lacks take their defaults. Outputs
-// that an older library lacks are zero, and setting an input that it lacks is FACETT_UNSUPPORTED.
+// input, which also fills in the defaults, and by hand for an output. Inputs that an older header lacks take
+// their defaults. Outputs that an older library lacks are zero, and setting an input that it lacks is
+// FACETT_UNSUPPORTED.
 // Step through a lent array by its stride, never by sizeof. To read lent structs, first check that
 // facett_abi_version() >= FACETT_ABI_VERSION.
 //
@@ -350,8 +353,9 @@ typedef struct FacettLog {
     // A FACETT_LOG_*: the least grave that you want. The default is FACETT_LOG_WARNING.
     uint32_t level;
     void *user;
-    // It runs on any thread, one call at a time, and must not call the library. `message` is lent for the
-    // call, and has no final newline.
+    // It runs one call at a time, on workers and inside your own calls, updates included. So keep it quick, and
+    // take no lock that you hold while you call the library. It must not call the library. `message` is lent
+    // for the call, and has no final newline.
     void (*write)(void *user, uint32_t level, const char *message);
 } FacettLog;
 
@@ -408,12 +412,14 @@ typedef struct FacettHeightSource {
     const char *name;
     void *user;
     // Fills the window's packed rows with each pixel's mean height in metres, or NAN for a void, and returns
-    // 0. A pixel's height must never change. Any other result makes the ground there unavailable: queries and
-    // tiles are FACETT_UNREADABLE, anchors are held, and the window is asked for again.
+    // 0. Any other result makes the ground there unavailable: queries and tiles are FACETT_UNREADABLE, anchors
+    // are held, and the window is asked for again. So fail rather than wait long. A window may be read many
+    // times, and must always give the same heights. Both pointers are lent for the call.
     int32_t (*read)(void *user, const struct FacettHeightWindow *window, float *heights_m);
-    // A number that no other heights of this name have had, or 0 if you cannot tell. Tiles are archived only
-    // for a source that has one. Change it before the heights, and then open the world again, as the old one
-    // reads no more. It may be NULL, as may all below.
+    // A number that no other heights of this name have had, or 0 if you cannot tell. Tiles and overviews are
+    // kept between runs only for a source that has one. All programs share the default `cache_folder`, so use a
+    // hash, not a counter. Change it before the heights, and then open the world again: the old one keeps what
+    // it has read, and reads no more. It may be NULL, as may all below.
     uint64_t (*version)(void *user);
     // As in FacettFileSystem.
     void (*retain)(void *user);
@@ -1497,7 +1503,7 @@ typedef struct FacettFeatureFrame {
 } FacettFeatureFrame;
 
 // `sector` * FACETT_SECTOR_M + `offset_m` from the galaxy's centre, good to a micrometre everywhere. In
-// galactic axes +Z is the galaxy's north, and the home star lies towards -X. This struct never grows.
+// galactic axes +Z is the galaxy's north, and the home star lies towards -X. This struct will not grow.
 typedef struct FacettGalacticPosition {
     int64_t sector[3];
     // The library gives it from 0 to FACETT_SECTOR_M, and takes any.
@@ -1715,7 +1721,14 @@ FacettStatus facett_context_options_init(struct FacettContextOptions *options, s
 // Starts the workers. `options` may be NULL for the defaults.
 FacettStatus facett_context_new(const struct FacettContextOptions *options, struct FacettContext **context);
 
-// The workers are joined once the context and all its worlds, streamers and colliders have been freed.
+// With `is_paused` 1 the workers start on nothing new, to test a game on a machine that cannot keep up. Updates
+// still return, but a call that waits for the workers waits until they go on. They do with 0, or when the
+// context is freed. An archive's and a GPU's own threads are not paused.
+FacettStatus facett_context_set_paused(const struct FacettContext *context,
+                                       uint32_t is_paused);
+
+// The workers are joined once the context and all that was made with it have been freed. The last of those
+// calls waits for any of your callbacks that a worker is in.
 void facett_context_free(struct FacettContext *context);
 
 // Fills in the defaults. Pass `sizeof *limits`.
@@ -1733,6 +1746,7 @@ FacettStatus facett_log_init(struct FacettLog *log, size_t struct_size);
 
 // Sets the one log of the process, from any thread. Once it returns, the last log's callback runs no more.
 // `log` may be NULL for none: the library then prints only the text of a panic, to stderr.
+// Set none before you unload the library, or the code that holds the callback.
 FacettStatus facett_set_log(const struct FacettLog *log);
 
 // Fills in NULL for every callback. Pass `sizeof *files`.
@@ -1988,10 +2002,12 @@ FacettStatus facett_world_stamps(const struct FacettWorld *world,
                                  size_t capacity,
                                  size_t *count);
 
-// Writes the world's stamps to a file on disk. Whatever happens, it is either as it was or whole.
+// Writes the world's stamps and removed objects to a file on disk. Whatever happens, it is either as it was
+// or whole.
 FacettStatus facett_world_save_stamps(const struct FacettWorld *world, const char *path);
 
-// An edit of `world` that has just the stamps in a file. That is read from where the world reads its own.
+// An edit of `world` that has just the stamps and removed objects in a file. That is read from where the
+// world reads its own.
 FacettStatus facett_world_load_stamps(const struct FacettWorld *world,
                                       const char *path,
                                       struct FacettWorld **edited);
@@ -2128,8 +2144,8 @@ FacettStatus facett_patch_water_positions(const struct FacettStreamer *streamer,
 
 // The positions of facett_patch_positions or _water_positions, with all that shades them. `sheet` is a
 // FACETT_SHEET_*, and `stride` is sizeof(FacettMorphedVertex). `origin` is that of any frame of this world, so
-// keep one while the eye is within a few kilometres, and rewrite only patches whose weights change. `origin`
-// may be NULL for the last frame's, and `count` may be NULL.
+// keep one while the eye is within a few kilometres, and rewrite only patches whose weights change or whose
+// tiles arrive again. `origin` may be NULL for the last frame's, and `count` may be NULL.
 FacettStatus facett_patch_morphed(const struct FacettStreamer *streamer,
                                   uint64_t patch_id,
                                   uint32_t sheet,
@@ -2382,6 +2398,15 @@ FacettStatus facett_features_new(const struct FacettWorld *world,
                                  size_t input_count,
                                  const struct FacettFeaturesOptions *options,
                                  struct FacettFeatures **features);
+
+// A square city of 1 to 8 million `buildings` round a place, with streets and a point to each block. A million
+// take 29 km a side. The same seed gives the same city. `options` may be NULL for the defaults.
+FacettStatus facett_features_generate(const struct FacettWorld *world,
+                                      const double place[2],
+                                      uint32_t buildings,
+                                      uint64_t seed,
+                                      const struct FacettFeaturesOptions *options,
+                                      struct FacettFeatures **features);
 
 // Cancels and joins any work in the background. Their streamers and colliders carry on.
 void facett_features_free(struct FacettFeatures *features);

@@ -617,6 +617,10 @@ public:
                                    const FacettFeaturesOptions *options = nullptr) {
         return detail::made<Features>(facett_features_new, world, inputs.data, inputs.size, options);
     }
+    static Result<Features> generate(const FacettWorld *world, const Place &place, std::uint32_t buildings,
+                                     std::uint64_t seed = 0, const FacettFeaturesOptions *options = nullptr) {
+        return detail::made<Features>(facett_features_generate, world, place.data(), buildings, seed, options);
+    }
 
     Result<FacettFeaturesInfo> info() const {
         return detail::filled(sized<FacettFeaturesInfo>(), facett_features_info, get());

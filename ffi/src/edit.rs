@@ -60,13 +60,15 @@ pub unsafe extern "C" fn facett_world_stamps(
     })
 }
 
-/// Writes the world's stamps to a file on disk. Whatever happens, it is either as it was or whole.
+/// Writes the world's stamps and removed objects to a file on disk. Whatever happens, it is either as it was
+/// or whole.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_world_save_stamps(world: *const FacettWorld, path: *const c_char) -> FacettStatus {
     guard(|| unsafe { Ok(borrow("world", world)?.core.save_stamps(read_text("path", path)?.as_ref())?) })
 }
 
-/// An edit of `world` that has just the stamps in a file. That is read from where the world reads its own.
+/// An edit of `world` that has just the stamps and removed objects in a file. That is read from where the
+/// world reads its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_world_load_stamps(
     world: *const FacettWorld,

@@ -196,8 +196,8 @@ pub unsafe extern "C" fn facett_patch_water_positions(
 
 /// The positions of facett_patch_positions or _water_positions, with all that shades them. `sheet` is a
 /// FACETT_SHEET_*, and `stride` is sizeof(FacettMorphedVertex). `origin` is that of any frame of this world, so
-/// keep one while the eye is within a few kilometres, and rewrite only patches whose weights change. `origin`
-/// may be NULL for the last frame's, and `count` may be NULL.
+/// keep one while the eye is within a few kilometres, and rewrite only patches whose weights change or whose
+/// tiles arrive again. `origin` may be NULL for the last frame's, and `count` may be NULL.
 /// cbindgen:ptrs-as-arrays=[[weights;4], [origin;3]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_patch_morphed(

@@ -195,6 +195,20 @@ static void meshes_and_colliders_agree_and_follow_edits(const FacettContext *con
     facett_world_free(moon);
 }
 
+static void a_city_is_generated_round_its_place(const FacettWorld *world) {
+    const double place[2] = {2000.0, -900.0};
+    FacettFeatures *city;
+    FacettFeaturesInfo info = {.struct_size = sizeof info};
+    uint32_t near, far;
+    INVALID(facett_features_generate(world, place, 0, 7, NULL, &city), "buildings is 0");
+    OK(facett_features_generate(world, place, 50, 7, NULL, &city));
+    OK(facett_features_info(city, &info));
+    OK(facett_features_at(city, place, 200.0, &near));
+    OK(facett_features_at(city, (double[2]){0}, 200.0, &far));
+    CHECK(info.buildings == 50 && info.roads > 0 && near != FACETT_NO_FEATURE && far == FACETT_NO_FEATURE);
+    facett_features_free(city);
+}
+
 int main(void) {
     FacettContext *context;
     OK(facett_context_new(NULL, &context));
@@ -203,6 +217,7 @@ int main(void) {
     features_are_counted_and_found(features);
     meshes_and_colliders_agree_and_follow_edits(context, world, features);
     files_are_read_in_the_background(world);
+    a_city_is_generated_round_its_place(world);
     facett_world_free(world);
     facett_context_free(context);
     return 0;

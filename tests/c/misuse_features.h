@@ -4,6 +4,7 @@
 #define GOOD_FacettFeatureStreamer town.streamer
 #define GOOD_FacettFeatureColliders town.colliders
 #define GOOD_FacettFeatureInput TOWN_HALL
+#define GOOD_uint32_t_buildings 1
 #define GOOD_facett_features_open_paths ((const char *[]){"town.geojson"})
 
 static const double TOWN_HALL_CORNERS[] = {0.0, 0.0, 5.0, 0.0, 5.0, 5.0};

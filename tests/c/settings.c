@@ -1,4 +1,4 @@
-// Worlds from text, their air, the log's levels, and the limits of the process.
+// Worlds from text, their air, the log, the limits of the process, and paused workers.
 
 #include "support.h"
 
@@ -70,6 +70,52 @@ static void the_log_gets_its_level_and_graver_ones(const FacettContext *context)
           strstr(last_message, "terrain version 0"));
     CHECK(last_level_at(context, FACETT_LOG_DEBUG) == FACETT_LOG_DEBUG && strstr(last_message, "air is NULL"));
     CHECK(last_level_at(context, 0) == 0);
+}
+
+static atomic_int is_logging, is_log_dropped;
+
+static void slow_write(void *user, uint32_t level, const char *message) {
+    (void)user, (void)level, (void)message;
+    is_logging = 1;
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    CHECK(!is_log_dropped);
+}
+
+static void *fail_until_the_log_is_dropped(void *unused) {
+    while (!is_log_dropped) {
+        INVALID(facett_world_air(NULL, NULL), "NULL");
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    return unused;
+}
+
+static void setting_the_log_waits_for_its_callback(void) {
+    pthread_t thread;
+    OK(facett_set_log(&(FacettLog){sizeof(FacettLog), FACETT_LOG_DEBUG, NULL, slow_write}));
+    CHECK(pthread_create(&thread, NULL, fail_until_the_log_is_dropped, NULL) == 0);
+    while (!is_logging) nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    OK(facett_set_log(NULL));
+    is_log_dropped = 1;
+    CHECK(pthread_join(thread, NULL) == 0);
+}
+
+static void paused_workers_go_on_when_told_or_freed(void) {
+    for (int is_freed = 0; is_freed <= 1; is_freed++) {
+        Scene scene = scene_open("moonlike", coarse_options());
+        FacettView view = view_above(scene.world, CUBE_CORNER, 1e6);
+        OK(facett_context_set_paused(scene.context, 1));
+        for (int frame = 0; frame < 100; frame++) {
+            step(&scene, &view);
+            OK(facett_context_set_paused(scene.context, 1));
+        }
+        CHECK(scene.frame.tiles == 0 && scene.frame.pending > 0);
+        INVALID(facett_context_set_paused(scene.context, 2), "is_paused is 2");
+        if (is_freed) facett_context_free(scene.context), scene.context = NULL;
+        else OK(facett_context_set_paused(scene.context, 0));
+        settle(&scene, &view);
+        CHECK(scene.frame.patch_count > 0);
+        scene_free(&scene);
+    }
 }
 
 static int32_t columns(void *user, const FacettHeightWindow *window, float *heights_m) {
@@ -156,6 +202,8 @@ int main(void) {
     text_opens_as_its_file_does(context);
     air_follows_the_facts(context);
     the_log_gets_its_level_and_graver_ones(context);
+    setting_the_log_waits_for_its_callback();
+    paused_workers_go_on_when_told_or_freed();
     the_block_cache_keeps_its_limit(context);
     a_folder_opens_on_the_one_thread_allowed(context);
     facett_context_free(context);

@@ -93,6 +93,7 @@ static void *stream(void *library) {
     CALL(facett_context_free, context);
     CALL(facett_world_free, world);
     CALL(facett_streamer_free, streamer);
+    OK(facett_set_log, NULL);
     return NULL;
 }
 

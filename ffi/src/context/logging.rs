@@ -26,8 +26,9 @@ pub struct FacettLog {
     /// A FACETT_LOG_*: the least grave that you want. The default is FACETT_LOG_WARNING.
     pub level: u32,
     pub user: *mut c_void,
-    /// It runs on any thread, one call at a time, and must not call the library. `message` is lent for the
-    /// call, and has no final newline.
+    /// It runs one call at a time, on workers and inside your own calls, updates included. So keep it quick, and
+    /// take no lock that you hold while you call the library. It must not call the library. `message` is lent
+    /// for the call, and has no final newline.
     pub write: Option<unsafe extern "C" fn(user: *mut c_void, level: u32, message: *const c_char)>,
 }
 
@@ -117,6 +118,7 @@ pub unsafe extern "C" fn facett_log_init(log: *mut FacettLog, struct_size: usize
 
 /// Sets the one log of the process, from any thread. Once it returns, the last log's callback runs no more.
 /// `log` may be NULL for none: the library then prints only the text of a panic, to stderr.
+/// Set none before you unload the library, or the code that holds the callback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn facett_set_log(log: *const FacettLog) -> FacettStatus {
     guard(|| {

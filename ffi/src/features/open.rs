@@ -3,12 +3,12 @@
 use super::input::{FacettFeatureInput, read_vectors};
 use crate::file_system::{FacettFileSystem, read_file_system};
 use crate::growable::{self, Foreign, Growable};
-use crate::pointer::{borrow, flag, free, hand_over, read_optional_text, read_text};
+use crate::pointer::{borrow, flag, free, hand_over, read_array, read_optional_text, read_text};
 use crate::status::{FacettStatus, Outcome, guard};
 use crate::strided::Strided;
 use crate::world::FacettWorld;
 use facett::files::Files;
-use facett::props::features::{Index, Indexing};
+use facett::props::features::{Index, Indexing, generate_city};
 use facett::props::vectors::{ReadOptions, Space, Vectors};
 use facett::{Cancel, World};
 use std::ffi::c_char;
@@ -109,6 +109,26 @@ pub unsafe extern "C" fn facett_features_new(
             let vectors = read_vectors(inputs, input_count, if is_lon_lat { Space::LonLat } else { Space::Map })?;
             FacettFeatures::start(world, &options, |_| Ok(vectors))
         })
+    })
+}
+
+/// A square city of 1 to 8 million `buildings` round a place, with streets and a point to each block. A million
+/// take 29 km a side. The same seed gives the same city. `options` may be NULL for the defaults.
+/// cbindgen:ptrs-as-arrays=[[place;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn facett_features_generate(
+    world: *const FacettWorld,
+    place: *const f64,
+    buildings: u32,
+    seed: u64,
+    options: *const FacettFeaturesOptions,
+    features: *mut *mut FacettFeatures,
+) -> FacettStatus {
+    guard(|| unsafe {
+        let (world, options) = (&borrow("world", world)?.core, growable::read_or_default("options", options)?);
+        let (ground, place) = (world.clone(), read_array("place", place)?);
+        let generate = move |_: &Cancel| generate_city(&ground, place, buildings, seed);
+        hand_over("features", features, || FacettFeatures::start(world, &options, generate))
     })
 }
 

@@ -10,7 +10,7 @@ pub const FACETT_SECTOR_M: f64 = 4_294_967_296.0;
 const _: () = assert!(FACETT_LIGHT_YEAR_M == LIGHT_YEAR_M && FACETT_SECTOR_M == SECTOR_M);
 
 /// `sector` * FACETT_SECTOR_M + `offset_m` from the galaxy's centre, good to a micrometre everywhere. In
-/// galactic axes +Z is the galaxy's north, and the home star lies towards -X. This struct never grows.
+/// galactic axes +Z is the galaxy's north, and the home star lies towards -X. This struct will not grow.
 #[cfg_attr(test, safer_ffi::derive_ReprC)]
 #[repr(C)]
 #[derive(Clone, Copy)]

@@ -42,13 +42,15 @@ pub struct FacettHeightSource {
     pub name: *const c_char,
     pub user: *mut c_void,
     /// Fills the window's packed rows with each pixel's mean height in metres, or NAN for a void, and returns
-    /// 0. A pixel's height must never change. Any other result makes the ground there unavailable: queries and
-    /// tiles are FACETT_UNREADABLE, anchors are held, and the window is asked for again.
+    /// 0. Any other result makes the ground there unavailable: queries and tiles are FACETT_UNREADABLE, anchors
+    /// are held, and the window is asked for again. So fail rather than wait long. A window may be read many
+    /// times, and must always give the same heights. Both pointers are lent for the call.
     pub read:
         Option<unsafe extern "C" fn(user: *mut c_void, window: *const FacettHeightWindow, heights_m: *mut f32) -> i32>,
-    /// A number that no other heights of this name have had, or 0 if you cannot tell. Tiles are archived only
-    /// for a source that has one. Change it before the heights, and then open the world again, as the old one
-    /// reads no more. It may be NULL, as may all below.
+    /// A number that no other heights of this name have had, or 0 if you cannot tell. Tiles and overviews are
+    /// kept between runs only for a source that has one. All programs share the default `cache_folder`, so use a
+    /// hash, not a counter. Change it before the heights, and then open the world again: the old one keeps what
+    /// it has read, and reads no more. It may be NULL, as may all below.
     pub version: Option<unsafe extern "C" fn(user: *mut c_void) -> u64>,
     /// As in FacettFileSystem.
     pub retain: Option<unsafe extern "C" fn(user: *mut c_void)>,
