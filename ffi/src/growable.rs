@@ -2,6 +2,7 @@
 
 use crate::pointer::required;
 use crate::status::{FACETT_UNSUPPORTED, FACETT_WRONG_SIZE, Failure, Outcome};
+use std::fmt::Write;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
@@ -85,11 +86,15 @@ pub(crate) unsafe fn read_each<T: Growable + Default, U>(
     count: usize,
     convert: impl Fn(T, &str) -> Outcome<U>,
 ) -> Outcome<Vec<U>> {
-    let plural = format!("{noun}s");
-    let stride = if count == 0 { 0 } else { unsafe { Foreign::new(&plural, first) }?.size };
-    check_extent(&plural, stride, count)?;
+    // One buffer holds every name in turn, since this runs each frame.
+    let mut name = String::with_capacity(noun.len() + 16);
+    name.extend([noun, "s"]);
+    let stride = if count == 0 { 0 } else { unsafe { Foreign::new(&name, first) }?.size };
+    check_extent(&name, stride, count)?;
     let read_one = |index: usize| {
-        let (name, element) = (format!("{noun} {index}"), unsafe { first.byte_add(index * stride) });
+        name.truncate(noun.len());
+        let _ = write!(name, " {index}");
+        let element = unsafe { first.byte_add(index * stride) };
         let size = unsafe { Foreign::new(&name, element) }?.size;
         if size != stride {
             let failure = Failure::invalid(format!("{name}: struct_size"), size, format!("that of {noun} 0"));

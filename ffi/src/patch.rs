@@ -24,6 +24,7 @@ pub struct FacettTileAddress {
 }
 
 impl From<TileId> for FacettTileAddress {
+    #[inline]
     fn from(id: TileId) -> Self {
         Self { face: id.face.into(), level: id.level.into(), x: id.x, y: id.y }
     }

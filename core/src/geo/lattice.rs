@@ -38,6 +38,7 @@ impl TileId {
     }
 
     /// A number that no other tile has.
+    #[inline]
     pub fn key(self) -> u64 {
         u64::from(self.level) << 56 | u64::from(self.face) << 52 | u64::from(self.y) << 26 | u64::from(self.x)
     }
@@ -50,6 +51,7 @@ impl TileId {
     }
 
     /// Bit 0 of `quadrant` is the upper half in u, and bit 1 in v.
+    #[inline]
     pub fn child(self, quadrant: usize) -> Self {
         Self {
             level: self.level + 1,

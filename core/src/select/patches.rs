@@ -31,11 +31,13 @@ pub struct Patch {
 
 impl Patch {
     /// The ground that the patch covers, as an address one level below its tile.
+    #[inline]
     pub fn address(&self) -> TileId {
         self.tile.child(self.quadrant.into())
     }
 
     /// The same for the same ground in every frame.
+    #[inline]
     pub fn id(&self) -> u64 {
         self.address().key()
     }
