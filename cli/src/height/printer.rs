@@ -1,11 +1,11 @@
 //! Prints points with their heights, as CSV or as one JSON object, a batch at a time.
 
 use super::Point;
-use facett::files::table::{Row, quoted};
 use super::columns::Columns;
 use crate::output;
 use anyhow::{Context as _, Result};
 use csv::{ByteRecord, Writer};
+use facett::files::table::{Row, quoted};
 use serde_json::{Map, Value};
 
 pub struct Printer {

@@ -38,7 +38,8 @@ fn brute_force(galaxy: &Galaxy, eye: Position, limit: f64) -> Vec<Address> {
         let reach_ly = 32.62 * 10_f64.powf((limit + 8.0 - 1.5 * tier as f64) / 5.0);
         let middle = (eye.ly() - galaxy.home().ly().with_z(0.0)) / side_ly;
         let span = |at: f64| (at - reach_ly / side_ly).floor() as i32..=(at + reach_ly / side_ly).floor() as i32;
-        let cells = span(middle.x).flat_map(|x| span(middle.y).flat_map(move |y| span(middle.z).map(move |z| [x, y, z])));
+        let cells =
+            span(middle.x).flat_map(|x| span(middle.y).flat_map(move |y| span(middle.z).map(move |z| [x, y, z])));
         for [x, y, z] in cells {
             let star = |index| Star::at(format!("g{}:{letter}{x}.{y}.{z}.{index}", galaxy.seed()).parse()?);
             stars.extend((0..).map_while(|index| star(index).ok()));

@@ -59,7 +59,14 @@ unsafe impl Growable for FacettSitter {}
 impl Default for FacettSitter {
     fn default() -> Self {
         use std::ptr::null;
-        Self { struct_size: size_of::<Self>() as u32, reserved: 0, key: 0, address: null(), world: null(), view: null() }
+        Self {
+            struct_size: size_of::<Self>() as u32,
+            reserved: 0,
+            key: 0,
+            address: null(),
+            world: null(),
+            view: null(),
+        }
     }
 }
 
@@ -157,10 +164,12 @@ pub unsafe extern "C" fn facett_portraits_update(
     guard(|| unsafe {
         let FacettPortraits { core, options, lent, context } = borrow_mut("portraits", portraits)?;
         let out = Foreign::new("frame", frame)?;
-        let sitters = growable::read_each("sitter", sitters, sitter_count, |one, name| read_sitter(one, name, options))?;
+        let sitters =
+            growable::read_each("sitter", sitters, sitter_count, |one, name| read_sitter(one, name, options))?;
         let tiles = core.update(context.pool(), &sitters);
         let baked = |(slot, tile): &(u32, Arc<Tile>)| {
-            let [normal, cover] = [Channel::Normal, Channel::Cover].map(|channel| tile.channel(channel).as_ptr().cast());
+            let [normal, cover] =
+                [Channel::Normal, Channel::Cover].map(|channel| tile.channel(channel).as_ptr().cast());
             FacettBakedTile { slot: *slot, side: Channel::Cover.side(Grid::default()) as u32, normal, cover }
         };
         let portrait = |sitter: &Sitter| FacettPortrait {

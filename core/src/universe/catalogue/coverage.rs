@@ -24,9 +24,12 @@ pub struct Coverage {
 impl Coverage {
     pub fn of(listings: impl Iterator<Item = Listing> + Clone) -> Self {
         let distances_ly = listings.clone().map(|listing| listing.offset_ly().length());
-        let magnitudes = listings.map(|star| star.absolute_magnitude() + distance_modulus(star.offset_ly().length_squared()));
+        let magnitudes =
+            listings.map(|star| star.absolute_magnitude() + distance_modulus(star.offset_ly().length_squared()));
         Self {
-            radius_ly: reach(distances_ly.collect(), |radius| home_density() * 4.0 / 3.0 * PI * radius * radius * radius),
+            radius_ly: reach(distances_ly.collect(), |radius| {
+                home_density() * 4.0 / 3.0 * PI * radius * radius * radius
+            }),
             magnitude: reach(magnitudes.collect(), home_count),
         }
     }

@@ -21,7 +21,9 @@ pub fn parse(bytes: &[u8], structure: &Structure) -> Result<Catalogue, Fault> {
     // Any row may be the one that shows which decimal mark the file uses.
     let (mut marks, numeric) = (Marks::default(), columns.numeric());
     each_row(open()?, |_, row| {
-        numeric.iter().for_each(|&(index, may_be_grouped)| marks.learn_from(&readings(&row.cells[index], may_be_grouped)));
+        numeric
+            .iter()
+            .for_each(|&(index, may_be_grouped)| marks.learn_from(&readings(&row.cells[index], may_be_grouped)));
         Ok(())
     })?;
 
@@ -75,9 +77,9 @@ fn spread(mut stars: Vec<(Listing, Box<str>, u64)>) -> Result<Vec<(Listing, Box<
     let mut place = |(listing, name, line): (Listing, Box<str>, u64)| {
         let (offset_ly, step_ly) = (listing.offset_ly(), listing.offset_ly().normalize() * 1.01 * COMPANION_GAP_LY);
         let mut places_ly = (0..MOST_COMPANIONS).map(|steps| offset_ly + step_ly * f64::from(steps));
-        let moved = places_ly.find(|&place_ly| taken.claim(place_ly)).and_then(|place_ly| {
-            Listing::new(place_ly, listing.absolute_magnitude(), listing.temperature_k())
-        });
+        let moved = places_ly
+            .find(|&place_ly| taken.claim(place_ly))
+            .and_then(|place_ly| Listing::new(place_ly, listing.absolute_magnitude(), listing.temperature_k()));
         let crowded = || Fault(format!("line {line}: more than the limit of {MOST_COMPANIONS} stars lie in its place"));
         Ok((moved.ok_or_else(crowded)?, name))
     };
@@ -95,7 +97,8 @@ impl Taken {
     fn claim(&mut self, place_ly: DVec3) -> bool {
         let cell = |place_ly: DVec3| (place_ly / (2.0 * COMPANION_GAP_LY)).floor().as_i64vec3();
         let first = cell(place_ly - COMPANION_GAP_LY);
-        let cells = (0..8).filter_map(|corner| self.0.get(&(first + I64Vec3::new(corner & 1, corner >> 1 & 1, corner >> 2))));
+        let cells =
+            (0..8).filter_map(|corner| self.0.get(&(first + I64Vec3::new(corner & 1, corner >> 1 & 1, corner >> 2))));
         let is_free = cells.flatten().all(|other| other.distance(place_ly) >= COMPANION_GAP_LY);
         if is_free {
             self.0.entry(cell(place_ly)).or_insert_with(|| Vec::with_capacity(1)).push(place_ly);
