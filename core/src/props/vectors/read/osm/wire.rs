@@ -18,7 +18,7 @@ impl<'a> Message<'a> {
             let mut start = stream.pos() as usize;
             match wire_type {
                 _ if field == 0 => return Err("a field has no number".into()),
-                Some(WireType::Varint) => drop(stream.read_raw_varint64().map_err(cause)?),
+                Some(WireType::Varint) => _ = stream.read_raw_varint64().map_err(cause)?,
                 Some(WireType::LengthDelimited) => {
                     let length = stream.read_raw_varint32().map_err(cause)?;
                     start = stream.pos() as usize;
