@@ -150,3 +150,11 @@ func _draw_calls() -> int:
 	return _viewport.get_render_info(
 		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME
 	)
+
+
+func _turning() -> float:
+	var sum_s := 0.0
+	for frame in STILL_FRAMES:
+		_camera.rotate_object_local(Vector3.UP, TAU / STILL_FRAMES)
+		sum_s += await _frame()
+	return sum_s / STILL_FRAMES

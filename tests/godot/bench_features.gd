@@ -39,11 +39,3 @@ func _is_settled() -> bool:
 func _teleport_back() -> float:
 	await _teleport(Vector2(_site.x - 180.0 * signf(_site.x + 1e-9), -_site.y))
 	return await _teleport(_site)
-
-
-func _turning() -> float:
-	var sum_s := 0.0
-	for frame in STILL_FRAMES:
-		_camera.rotate_object_local(Vector3.UP, TAU / STILL_FRAMES)
-		sum_s += await _frame()
-	return sum_s / STILL_FRAMES

@@ -39,11 +39,3 @@ func _measure() -> Dictionary:
 
 func _is_settled() -> bool:
 	return _scatter.is_settled()
-
-
-func _turning() -> float:
-	var sum_s := 0.0
-	for frame in STILL_FRAMES:
-		_camera.rotate_object_local(Vector3.UP, TAU / STILL_FRAMES)
-		sum_s += await _frame()
-	return sum_s / STILL_FRAMES
