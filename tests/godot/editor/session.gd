@@ -219,6 +219,33 @@ func test_tabs_and_reopening_leak_nothing() -> void:
 	check(texture_bytes[2] < texture_bytes[1] + 1e6, "so do their textures: %s" % [texture_bytes])
 
 
+func test_scatter_is_previewed_and_follows_the_inspector() -> void:
+	var terrain := await new_scene("res://scatter.tscn", FacettTerrain.new())
+	var rule := FacettScatterRule.new()
+	var paint := StandardMaterial3D.new()
+	rule.mesh_lods = [BoxMesh.new()]
+	rule.material = paint
+	rule.scale = Vector2(5.0, 6.0)
+	rule.coverage = 1.0
+	var scatter := FacettScatter.new()
+	scatter.preset_rocks = false
+	scatter.rules = [rule]
+	terrain.add_child(scatter)
+	scatter.owner = edited()
+	var object := scatter.objects_near(Vector3.ZERO, 1000.0)[0]
+	await look_from(object.transform.origin + Vector3.UP * 40.0, -89.0)
+	await settle(scatter)
+	var white := await screenshot()
+	paint.albedo_color = Color.RED
+	await frames(2)
+	var difference: float = (await screenshot()).compute_image_metrics(white, false).mean
+	check(difference > 0.5, "a material's edit changes the view by %f" % difference)
+	scatter.remove(object.id)
+	EditorInterface.save_scene()
+	var saved := FileAccess.get_file_as_string("res://scatter.tscn")
+	check("removed_ids = PackedInt64Array(%d)" % object.id in saved, "a removal is saved")
+
+
 func test_every_class_has_help_and_an_icon() -> void:
 	var manifest := ConfigFile.new()
 	manifest.load("res://addons/facett/facett.gdextension")

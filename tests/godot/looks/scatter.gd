@@ -101,6 +101,48 @@ func test_a_dense_forest_arrives_by_degrees_in_room_that_was_made_at_the_start()
 	check(growth < 2e6, "textures grow by %d bytes as they arrive" % growth)
 
 
+func test_a_materials_maps_look_as_they_do_on_a_node() -> void:
+	var slab := BoxMesh.new()
+	slab.size = Vector3(6.0, 4.0, 6.0)
+	var rule := Scatter.everywhere(60.0, [slab])
+	var scatter := add_region([rule])
+	var object := look_at_one(scatter, Vector3(0.0, 9.0, 0.01))
+	var stand_in: MeshInstance3D = add(MeshInstance3D.new())
+	stand_in.mesh = slab
+	stand_in.global_transform = object.transform
+	var material := ORMMaterial3D.new()
+	material.albedo_color = Color(0.6, 0.6, 0.6)
+	material.normal_enabled = true
+	material.emission_enabled = true
+	material.ao_enabled = true
+	material.orm_texture = Scatter.flat(Color(1.0, 1.0, 0.0))
+	slab.material = material
+	var maps := {
+		"albedo_texture": Color(0.7, 1.0, 0.8),
+		"normal_texture": Color(0.9, 0.2, 0.5),
+		"orm_texture": Color(0.2, 0.8, 0.6),
+		"emission_texture": Color(0.6, 0.0, 0.2),
+	}
+	var last := Color.BLACK
+	for map: String in maps:
+		material.set(map, Scatter.flat(maps[map]))
+		scatter.reload()
+		scatter.layers = 1
+		stand_in.hide()
+		var image := await settled_picture(scatter)
+		scatter.layers = 0
+		stand_in.show()
+		var own := colour_at(image, Vector2(0.5, 0.5))
+		var godots := colour_at(await picture(), Vector2(0.5, 0.5))
+		check(_gap(godots, last) > 0.06, "%s changes %s to %s" % [map, last, godots])
+		check_picture(image, _gap(own, godots) < 0.04, "%s gives %s for %s" % [map, own, godots])
+		last = godots
+
+
+func _gap(a: Color, b: Color) -> float:
+	return Vector3(a.r - b.r, a.g - b.g, a.b - b.b).length()
+
+
 func _texture_bytes() -> int:
 	# Godot counts its memory when it draws.
 	RenderingServer.force_draw(false)

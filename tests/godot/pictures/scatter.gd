@@ -81,12 +81,21 @@ func test_levels_of_detail_blend_and_objects_fade_by_arrival_and_distance() -> v
 	check_near(_middle_shares(draw_now()).x, 0.5, 0.2, "its share half-way through the fade")
 
 
-func test_generated_rocks_are_drawn() -> void:
+func test_generated_rocks_are_drawn_and_wear_the_grounds_texture_sets() -> void:
 	var rule := Scatter.everywhere(60.0)
 	rule.scale = Vector2(4.0, 4.0)
 	var scatter := add_region([rule])
 	look_at_one(scatter, Vector3(0.0, 7.0, 4.0))
 	var stony := await settled_picture(scatter)
+	var stone := FacettTextureSet.new()
+	stone.deposit = FacettTextureSet.DEPOSIT_ROCK
+	stone.albedo = Scatter.flat(Color.RED)
+	var terrain: FacettTerrain = scatter.get_parent()
+	terrain.texture_sets = [stone]
+	var red := await settled_picture(scatter)
+	var is_ruddy := func(colour: Color) -> bool: return colour.r > 2.0 * (colour.g + colour.b)
+	var gain := pixels_where(red, is_ruddy).size() - pixels_where(stony, is_ruddy).size()
+	check_picture(red, gain > 200, "a texture set reddens %d pixels of it" % gain)
 	scatter.hide()
 	check_picture(stony, differing_share(stony, await picture()) > 0.02, "a rock is drawn")
 

@@ -39,6 +39,12 @@ static func ball(diameter_m: float, colour: Color) -> Mesh:
 	return painted(mesh, colour)
 
 
+static func flat(colour: Color) -> Texture2D:
+	var image := Image.create_empty(4, 4, false, Image.FORMAT_RGB8)
+	image.fill(colour)
+	return ImageTexture.create_from_image(image)
+
+
 static func ids(objects: Array[Dictionary]) -> Array:
 	var all := objects.map(func(object: Dictionary) -> int: return object.id)
 	all.sort()
