@@ -67,7 +67,7 @@ impl Cells {
     }
 
     /// Where a position lies along one of the cells' axes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn locate<L: Lanes>(&self, lanes: L, position: [L::U; 3], axis: usize) -> Located<L> {
         let row = self.rows[axis];
         let along = lanes.shift_right_signed(position[0], self.dropped_bits) * row[0]
@@ -98,7 +98,7 @@ impl Matrix {
         Self(matrix.transpose().as_mat3().to_cols_array_2d())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, [x, y, z]: [L::F; 3]) -> [L::F; 3] {
         let [a, b, c] = &self.0;
         [x * a[0] + y * a[1] + z * a[2], x * b[0] + y * b[1] + z * b[2], x * c[0] + y * c[1] + z * c[2]]

@@ -11,20 +11,20 @@ pub struct Dual<L: Lanes> {
 }
 
 impl<L: Lanes> Dual<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn constant(lanes: L, value: f32) -> Self {
         Self { value: lanes.splat(value), gradient: [lanes.splat(0.0); 3] }
     }
 
     /// A function of `self`, given its value and derivative there.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn chain(self, value: L::F, derivative: L::F) -> Self {
         let [x, y, z] = self.gradient;
         Self { value, gradient: [x * derivative, y * derivative, z * derivative] }
     }
 
     /// 0 at `from` and 1 at `to`, level at both.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn smoothstep(self, lanes: L, from: f32, to: f32) -> Self {
         let rate = 1.0 / (to - from);
         let t = lanes.clamp((self.value - from) * rate, 0.0, 1.0);
@@ -35,7 +35,7 @@ impl<L: Lanes> Dual<L> {
 impl<L: Lanes> Add for Dual<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add(self, other: Self) -> Self {
         let (a, b) = (self.gradient, other.gradient);
         Self { value: self.value + other.value, gradient: [a[0] + b[0], a[1] + b[1], a[2] + b[2]] }
@@ -45,7 +45,7 @@ impl<L: Lanes> Add for Dual<L> {
 impl<L: Lanes> Sub for Dual<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sub(self, other: Self) -> Self {
         let (a, b) = (self.gradient, other.gradient);
         Self { value: self.value - other.value, gradient: [a[0] - b[0], a[1] - b[1], a[2] - b[2]] }
@@ -55,7 +55,7 @@ impl<L: Lanes> Sub for Dual<L> {
 impl<L: Lanes> Mul for Dual<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mul(self, other: Self) -> Self {
         let value = self.value * other.value;
         let sum = self.chain(value, other.value) + other.chain(value, self.value);
@@ -66,7 +66,7 @@ impl<L: Lanes> Mul for Dual<L> {
 impl<L: Lanes> Add<f32> for Dual<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add(self, offset: f32) -> Self {
         Self { value: self.value + offset, ..self }
     }
@@ -75,7 +75,7 @@ impl<L: Lanes> Add<f32> for Dual<L> {
 impl<L: Lanes> Mul<f32> for Dual<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mul(self, factor: f32) -> Self {
         let [x, y, z] = self.gradient;
         Self { value: self.value * factor, gradient: [x * factor, y * factor, z * factor] }

@@ -89,7 +89,7 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// Writes heights to `out[0]` and gradients to the other three.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn read(&mut self, feet: &Feet, out: &mut [[f32; BATCH]; 4]) -> Result<()> {
         let Self {
             elevation: &Elevation { ref warp, vertical_scale, .. },

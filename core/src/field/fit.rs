@@ -67,7 +67,7 @@ impl Polynomial {
     }
 
     /// The value, and its derivatives by s and by t.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn at(&self, s: &Lanes, t: &Lanes) -> [Lanes; 3] {
         let [mut value, mut by_s, mut by_t] = [[0.0; LANES]; 3];
         for row in &self.rows {

@@ -4,7 +4,7 @@
 //! equally record the operations as shader source. Every operation is exact or correctly rounded,
 //! with no fused multiply-add, so all processors give the same bits.
 //!
-//! Functions over `Lanes` need `#[inline(always)]`: one that is not inlined into the dispatch loses
+//! Functions over `Lanes` need `#[cfg_attr(not(unoptimised), inline(always))]`: one that is not inlined into the dispatch loses
 //! its target features and runs many times slower.
 
 use fearless_simd::prelude::*;
@@ -42,19 +42,19 @@ pub trait Lanes: Copy {
     fn max(self, a: Self::F, b: Self::F) -> Self::F;
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clamp(self, value: Self::F, low: f32, high: f32) -> Self::F {
         self.min(self.max(value, self.splat(low)), self.splat(high))
     }
 
     /// 0 at `from` and 1 at `to`, level at both.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn ramp(self, value: Self::F, from: f32, to: f32) -> Self::F {
         let t = self.clamp((value - from) * (1.0 / (to - from)), 0.0, 1.0);
         t * t * (t * -2.0 + 3.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn dot(self, a: [Self::F; 3], b: [Self::F; 3]) -> Self::F {
         a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
     }
@@ -68,47 +68,47 @@ impl<S: Simd> Lanes for Vectors<S> {
     type F = S::f32s;
     type U = S::u32s;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(self, value: f32) -> Self::F {
         S::f32s::splat(self.0, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn to_float(self, value: Self::U) -> Self::F {
         value.cast_signed().to_float()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shift_right_signed(self, value: Self::U, bits: u32) -> Self::U {
         (value.cast_signed() >> bits).cast_unsigned()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sqrt(self, value: Self::F) -> Self::F {
         value.sqrt()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn abs(self, value: Self::F) -> Self::F {
         value.abs()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn floor(self, value: Self::F) -> Self::F {
         value.floor()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn min(self, a: Self::F, b: Self::F) -> Self::F {
         a.min(b)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn max(self, a: Self::F, b: Self::F) -> Self::F {
         a.max(b)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F {
         a.simd_lt(b).select(then, otherwise)
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// Exact at both ends, so a sample on a line of nodes is the same from either side of it, and exact
 /// between equals, so flat ground stays flat.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn lerp(low: f32, high: f32, share: f32) -> f32 {
     if share == 1.0 { high } else { low + (high - low) * share }
 }

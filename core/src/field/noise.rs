@@ -28,7 +28,7 @@ impl Noise {
         Self { to_body_gradient: Matrix::new(cells.cells_per_m.transpose() * GRADIENT_UNIT), cells }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn at<L: Lanes>(&self, lanes: L, position: [L::U; 3]) -> Dual<L> {
         let x = Axis::new(self.cells.locate(lanes, position, 0));
         let y = Axis::new(self.cells.locate(lanes, position, 1));
@@ -50,7 +50,7 @@ pub struct Axis<L: Lanes> {
 }
 
 impl<L: Lanes> Axis<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(Located { fraction: t, hashes }: Located<L>) -> Self {
         let bell = t * (t - 1.0);
         Self {
@@ -61,7 +61,7 @@ impl<L: Lanes> Axis<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn blend(&self, axis: usize, low: Dual<L>, high: Dual<L>) -> Dual<L> {
         let step = high - low;
         let mut blend = low + step.chain(step.value * self.fade, self.fade);
@@ -70,21 +70,21 @@ impl<L: Lanes> Axis<L> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn face<L: Lanes>(lanes: L, x: &Axis<L>, y: &Axis<L>, hash: L::U, dz: L::F) -> Dual<L> {
     let low = edge(lanes, x, hash ^ y.hashes[0], y.offsets[0], dz);
     let high = edge(lanes, x, hash ^ y.hashes[1], y.offsets[1], dz);
     y.blend(1, low, high)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn edge<L: Lanes>(lanes: L, x: &Axis<L>, hash: L::U, dy: L::F, dz: L::F) -> Dual<L> {
     let low = corner(lanes, hash ^ x.hashes[0], [x.offsets[0], dy, dz]);
     let high = corner(lanes, hash ^ x.hashes[1], [x.offsets[1], dy, dz]);
     x.blend(0, low, high)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn corner<L: Lanes>(lanes: L, hash: L::U, offset: [L::F; 3]) -> Dual<L> {
     let bits = hash * 0x9e37_79b1;
     let gradient = [lanes.to_float(bits), lanes.to_float(bits << 7), lanes.to_float(bits << 14)];

@@ -297,7 +297,7 @@ impl<'a> Schedule<'a> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fixed_positions(&self) -> [[u32; BATCH]; 3] {
         // Adding this leaves a number, rounded to a whole one, in the low bits of an f64.
         const ROUNDER: f64 = (3u64 << 51) as f64;
@@ -310,7 +310,7 @@ impl<'a> Schedule<'a> {
         fixed
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn run_steps<S: Simd>(&mut self, simd: S, is_fine: bool) {
         let (lanes, sea_level_m, mut ups) = (Vectors(simd), self.field.weather.water_level_m(), [[0.0; BATCH]; 3]);
         let steps = if is_fine { self.plan.fine(self.is_drawn) } else { &self.plan.broad };
@@ -346,7 +346,7 @@ impl<'a> Schedule<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn blend_rows(node_rows: &[f32], side: usize, blends: &[(usize, f32)], runs: &[Run], values: &mut Values) {
     for Run { row, columns, start } in runs {
         let (node, share) = blends[*row];
@@ -360,7 +360,7 @@ fn blend_rows(node_rows: &[f32], side: usize, blends: &[(usize, f32)], runs: &[R
 }
 
 /// Each blend is four nodes in quadrant order, and shares under 1 of the way along u and v.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn blend_nodes(carried: &[[f32; CARRIED]], blends: &[([u32; 4], [f32; 2])], values: &mut Values) {
     for (i, &([a, b, c, d], [u, v])) in (0..BATCH).zip(blends) {
         let (a, b, c, d) = (&carried[a as usize], &carried[b as usize], &carried[c as usize], &carried[d as usize]);
@@ -374,7 +374,7 @@ fn blend_nodes(carried: &[[f32; CARRIED]], blends: &[([u32; 4], [f32; 2])], valu
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn load<S: Simd, V: SimdBase<S>, const N: usize>(simd: S, rows: &[[V::Element; BATCH]], start: usize) -> [V; N] {
     let mut vectors = [V::splat(simd, V::Element::default()); N];
     for (vector, row) in vectors.iter_mut().zip(rows) {
@@ -383,7 +383,7 @@ fn load<S: Simd, V: SimdBase<S>, const N: usize>(simd: S, rows: &[[V::Element; B
     vectors
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn store<S: Simd>(vectors: &[S::f32s], rows: &mut Values, start: usize) {
     for (vector, row) in vectors.iter().zip(rows) {
         vector.store_slice(&mut row[start..start + S::f32s::LEN]);

@@ -50,14 +50,14 @@ pub struct Sums<L: Lanes> {
 
 impl<L: Lanes> Sums<L> {
     /// `measured` is an elevation file's ground, and zero without one.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn start(lanes: L, measured: Dual<L>) -> Self {
         let one = Dual::constant(lanes, 1.0);
         let zero = Self::filled(lanes.splat(0.0));
         Self { height: measured, ridge_weight: one, stencil: one, ..zero }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn filled(value: L::F) -> Self {
         let dual = Dual { value, gradient: [value; 3] };
         Self {
@@ -74,18 +74,18 @@ impl<L: Lanes> Sums<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gain(&self, gain: Gain) -> L::F {
         self.gains[gain as usize]
     }
 
     /// Adds relief, as much of it as the place gets.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn raise(&mut self, relief: Dual<L>, gain: L::F) {
         self.height = self.height + relief.chain(relief.value * gain, gain);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn carried(&self) -> [L::F; CARRIED] {
         let (Dual { value: h, gradient: dh }, Dual { value: w, gradient: dw }) = (self.height, self.ridge_weight);
         let mut values = [h; CARRIED];
@@ -95,7 +95,7 @@ impl<L: Lanes> Sums<L> {
         values
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn resume(lanes: L, values: [L::F; CARRIED], sea_level_m: f32) -> Self {
         let [h, hx, hy, hz, w, wx, wy, wz, moisture, warmth, tone, minerals, gains @ ..] = values;
         Self {
@@ -111,7 +111,7 @@ impl<L: Lanes> Sums<L> {
     }
 
     /// Lets rivers and lakes do their work.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn flood(&mut self, lanes: L, inputs: [L::F; super::water::WATER_INPUTS]) {
         let carved = super::water::carve(lanes, inputs, self.height);
         (self.height, self.water) = (carved.height, [carved.level_m, carved.wetness, carved.unresolved_m]);

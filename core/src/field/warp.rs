@@ -66,13 +66,13 @@ impl Default for Warped {
 
 impl Warped {
     /// From slopes along the map's axes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gradient(&self, i: usize, slope: Vec2) -> Vec3 {
         let rate = |of: usize| Vec3::new(self.rates[of][0][i], self.rates[of][1][i], self.rates[of][2][i]);
         rate(0) * slope.x + rate(1) * slope.y
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn set_rates(&mut self, i: usize, rates: [Vec3; 2]) {
         for (columns, rate) in self.rates.iter_mut().zip(rates) {
             (columns[0][i], columns[1][i], columns[2][i]) = rate.into();
@@ -223,7 +223,7 @@ impl Warp {
     }
 
     /// Returns what the rates must be divided by, which keeps a multiplication out of the loops.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn locate(&self, feet: &Feet, out: &mut Warped) -> f32 {
         let (shape, count) = (self.shape(), feet.padded_len());
         match &self.method {
@@ -292,7 +292,7 @@ impl Warp {
 
 impl Square {
     /// A foot outside the square, or more than `depth_m` behind it, counts as on its edge, where the file is not.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn locate(&self, polynomials: &[Polynomial; 2], depth_m: f64, feet: &Feet, start: usize, out: &mut Warped) {
         let [mut s, mut t] = [[0.0; LANES]; 2];
         for i in 0..LANES {

@@ -32,7 +32,7 @@ impl Weather {
     }
 
     /// The sine of the latitude, north or south.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn polar<L: Lanes>(&self, lanes: L, up: [L::F; 3]) -> L::F {
         match self.plane_latitude {
             Some(sine) => lanes.splat(sine),
@@ -41,21 +41,21 @@ impl Weather {
     }
 
     /// Kelvin above lasting ice, at the datum.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn thaw<L: Lanes>(&self, lanes: L, up: [L::F; 3], sums: &Sums<L>) -> L::F {
         let polar = self.polar(lanes, up);
         polar * polar * polar * -POLAR_CHILL + sums.warmth + self.thaw_k
     }
 
     /// Wet at the equator and in the westerlies, and dry under the subtropical highs between them.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn moisture<L: Lanes>(&self, lanes: L, up: [L::F; 3], sums: &Sums<L>) -> L::F {
         let polar = self.polar(lanes, up);
         let desert = lanes.ramp(lanes.abs(polar - 0.41), 0.3, 0.04);
         sums.moisture + polar * -0.2 + desert * -0.62 + 0.88
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish<L: Lanes>(
         &self,
         lanes: L,

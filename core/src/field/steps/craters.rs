@@ -62,7 +62,7 @@ impl Balls {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn cut<L: Lanes>(&self, lanes: L, place: &Place<L>) -> Cut<L> {
         let x = self.cells.locate(lanes, place.position, 0);
         let y = self.cells.locate(lanes, place.position, 1);
@@ -94,7 +94,7 @@ impl Balls {
     }
 
     /// Relief of a `shape` with that derivative by `out`, as tall as `height_m` in a typical cut.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn relief<L: Lanes>(&self, cut: &Cut<L>, [shape, shape_rate]: [L::F; 2], height_m: L::F) -> Dual<L> {
         let scale = height_m * cut.is_there * (1.0 / (MEAN_RADIUS * MEAN_RADIUS));
         // On a curved body `above` changes across the cut, and the cut with it.
@@ -128,7 +128,7 @@ pub struct Craters {
 }
 
 impl Craters {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let (cut, form) = (self.balls.cut(lanes, place), &self.form);
         let has_rays = form.ray_reach > 1.0;
@@ -152,7 +152,7 @@ impl Craters {
     }
 
     /// Height in depths, and its derivative by `out`. `wear` rounds the rim.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn profile<L: Lanes>(&self, lanes: L, out: L::F, wear: L::F) -> [L::F; 2] {
         let flatness = self.form.complexity;
         let t = out * (1.0 / RIM);
@@ -180,7 +180,7 @@ impl Craters {
 }
 
 /// Spokes of uneven length, from waves in the direction to the crater.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn rays<L: Lanes>(lanes: L, cut: &Cut<L>) -> L::F {
     let distance = lanes.sqrt(cut.out + 1e-6);
     let scale = lanes.splat(1.0) / (distance * lanes.sqrt(cut.squared));
@@ -202,7 +202,7 @@ pub struct Volcanoes {
 }
 
 impl Volcanoes {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let cut = self.balls.cut(lanes, place);
         let distance = lanes.sqrt((cut.out + self.caldera) * (1.0 / (1.0 + self.caldera)));

@@ -16,7 +16,7 @@ pub struct Bumps {
 }
 
 impl Bumps {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let noise = self.noise.at(lanes, place.position);
         let bumps = if self.is_ridged { crest(lanes, noise) + -0.5 } else { noise };
@@ -39,7 +39,7 @@ impl Terraces {
     /// The share of each step that the riser takes.
     pub const RISER: f32 = 0.4;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, _place: &Place<L>, sums: &mut Sums<L>) {
         let steps = sums.height * (1.0 / self.step_m);
         let within = Dual { value: steps.value - lanes.floor(steps.value), ..steps };
@@ -62,7 +62,7 @@ pub struct Stencil {
 }
 
 impl Stencil {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         sums.stencil = match &self.patches {
             Some((noise, least)) => noise.at(lanes, place.position).smoothstep(lanes, least - 0.08, least + 0.08),

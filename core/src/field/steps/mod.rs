@@ -35,7 +35,7 @@ macro_rules! steps {
         })*
 
         impl Step {
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
                 match self {
                     $(Self::$Kind(step) => step.apply(lanes, place, sums)),*

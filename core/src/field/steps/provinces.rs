@@ -19,7 +19,7 @@ pub struct Swell {
 }
 
 impl Swell {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let noise = self.noise.at(lanes, place.position);
         for k in 0..3 {
@@ -51,7 +51,7 @@ pub struct Continents {
 }
 
 impl Continents {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let Recipe { swell_m, basin_m, hills_m, mountains_m, ice_sheet_m, ref weather, .. } = self.recipe;
         let (swell, one) = (sums.masks[0] + self.sink, lanes.splat(1.0));
@@ -93,7 +93,7 @@ impl Continents {
     }
 
     /// Zero where two plates meet: how much nearer the nearest plate's middle is than the next.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn plate_edge<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &Sums<L>) -> Dual<L> {
         const WARP: [[f32; 2]; 3] = [[0.2, 0.05], [-0.06, 0.19], [0.12, -0.13]];
         let mut point = [Dual::constant(lanes, 0.0); 3];
@@ -132,7 +132,7 @@ impl Continents {
 }
 
 /// Sand gathers in parts of the driest land.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn sand<L: Lanes>(lanes: L, recipe: &Recipe, place: &Place<L>, sums: &Sums<L>) -> L::F {
     let patches = lanes.ramp(sums.minerals, 0.0, 0.3) * if recipe.dunes_m > 0.0 { 1.0 } else { 0.0 };
     if recipe.weather.sea_level_m.is_none() {
@@ -149,7 +149,7 @@ pub struct Detail {
 }
 
 impl Detail {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, _place: &Place<L>, sums: &mut Sums<L>) {
         // Coarse pixels flatten the slopes that they average, and those of high ground most.
         let steepening = 1.2 + (self.pixel_m / 110.0).sqrt();

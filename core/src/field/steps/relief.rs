@@ -21,7 +21,7 @@ pub struct Octave {
 }
 
 impl Octave {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let noise = self.noise.at(lanes, place.position);
         sums.raise(
@@ -48,7 +48,7 @@ impl Octave {
 }
 
 /// 1 along the zero line of the noise and 0 far from it, rounded so that its slope is continuous.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn crest<L: Lanes>(lanes: L, noise: Dual<L>) -> Dual<L> {
     let distance = lanes.sqrt(noise.value * noise.value + 0.0006);
     let near = lanes.max(distance * -1.8 + 1.0, lanes.splat(0.0));
@@ -66,7 +66,7 @@ pub struct Cracks {
 }
 
 impl Cracks {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let noise = self.noise.at(lanes, place.position);
         // A crack swells and dies out along its length, too slowly to tilt it.

@@ -28,7 +28,7 @@ impl Stripes {
     }
 
     /// From -1 to 1, in waves that travel along `direction`. Its own change is left out of the gradient.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn at<L: Lanes>(&self, lanes: L, position: [L::U; 3], direction: [L::F; 3]) -> Dual<L> {
         let waves = self.to_waves.apply::<L>(direction);
         let x = Axis::new(self.cells.locate(lanes, position, 0));
@@ -47,7 +47,7 @@ impl Stripes {
     }
 
     /// A triangle wave, rounded just enough that its slope is continuous.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn wave<L: Lanes>(&self, lanes: L, hash: L::U, phase: L::F, waves: [L::F; 3]) -> Dual<L> {
         let phase = phase + lanes.to_float(hash * 0x9e37_79b1) * (0.3 / (1u32 << 31) as f32);
         let turn = phase - lanes.floor(phase);
@@ -61,7 +61,7 @@ impl Stripes {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn cross<L: Lanes>(a: [L::F; 3], b: [L::F; 3]) -> [L::F; 3] {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
@@ -79,7 +79,7 @@ pub struct Gullies {
 }
 
 impl Gullies {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let contour = cross::<L>(place.up, sums.height.gradient);
         let squared = lanes.dot(contour, contour);
@@ -109,7 +109,7 @@ pub struct Dunes {
 }
 
 impl Dunes {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
         let wind =
             cross::<L>(place.up, [lanes.splat(self.axis[0]), lanes.splat(self.axis[1]), lanes.splat(self.axis[2])]);

@@ -12,7 +12,7 @@ use crate::field::lanes::Lanes;
 const HEADLAND_CUT: f32 = 0.93;
 
 /// An f64 as the sum of two f32s, so that nearby positions subtract without loss.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn split(exact: f64) -> [f32; 2] {
     let coarse = exact as f32;
     [coarse, (exact - f64::from(coarse)) as f32]
@@ -42,7 +42,7 @@ pub struct Blend<L: Lanes> {
 }
 
 impl<L: Lanes> Blend<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(lanes: L, point: [[L::F; 2]; 3], setting: &Setting) -> Self {
         let (zero, sea_level_m) = (Dual::constant(lanes, 0.0), lanes.splat(setting.sea_level_m));
         Self {
@@ -63,7 +63,7 @@ impl<L: Lanes> Blend<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add(&mut self, piece: &Piece, setting: &Setting) {
         let (distance, along) = self.measure(piece);
         match piece.kind {
@@ -85,7 +85,7 @@ impl<L: Lanes> Blend<L> {
     }
 
     /// The distance from a piece, and the share of the way along its line.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn measure(&self, piece: &Piece) -> (Dual<L>, Dual<L>) {
         let (lanes, along) = (self.lanes, piece.along);
         let (mut offset, start) = ([lanes.splat(0.0); 3], piece.start.to_array());
@@ -103,7 +103,7 @@ impl<L: Lanes> Blend<L> {
         (distance, Dual { value: share, gradient: rate })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_valley<const TIER: usize>(
         &mut self,
         piece: &Piece,
@@ -138,7 +138,7 @@ impl<L: Lanes> Blend<L> {
         self.valley_level = self.valley_level + weight * level;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_channel(&mut self, distance: Dual<L>, level: Dual<L>, half_width_m: f32, depth_m: f32, margin_m: f32) {
         let (across, margins) = (distance * (1.0 / half_width_m), (distance + -half_width_m) * (1.0 / margin_m));
         let (lanes, q) = (self.lanes, across.value);
@@ -153,7 +153,7 @@ impl<L: Lanes> Blend<L> {
         self.channel_level = self.channel_level + near * near * level;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_pool(&mut self, across: Dual<L>, facts: [f32; 3]) {
         let (lanes, nearest) = (self.lanes, self.pool[0]);
         let inside = lanes.clamp(across.value * across.value * -1.0 + 1.0, 0.0, 1.0);

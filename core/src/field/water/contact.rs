@@ -61,19 +61,19 @@ struct Span<'a> {
 }
 
 impl<'a> Span<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn new(course: &'a Course, inset: f64, ends: [&'a Knot; 2], levels_m: [f32; 2], depth: u32, finer: u32) -> Self {
         let (from, to) = (ends[0].point, ends[1].point);
         let (loose_m, cut) = if finer == 0 { (0.0, DVec3::ZERO) } else { (from.distance(to), (to - from) * inset) };
         Self { course, ends, levels_m, depth, finer, loose_m, inset, core: [from + cut, to - cut] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn middle(&self, space: &Space) -> Knot {
         self.course.halve(space, self.ends[0], self.ends[1], self.depth)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn halves(&self, middle: &'a Knot) -> [Self; 2] {
         let (level_m, depth, finer) = (self.course.level_m(middle.along), self.depth + 1, self.finer - 1);
         [
@@ -91,14 +91,14 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn touch(&self, a: &Span, b: &Span) -> bool {
         let step_m = (a.levels_m[0] - b.levels_m[1]).max(b.levels_m[0] - a.levels_m[1]);
         step_m >= LEVEL_M && !self.are_apart(a, b) && !self.are_parting(a, b) && self.touch_closely(a, b)
     }
 
     /// Whether there is a gap between two spans, along the line through their middles.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn are_apart(&self, a: &Span, b: &Span) -> bool {
         let ([a0, a1], [b0, b1]) = (a.core, b.core);
         let across = (a0 + a1) - (b0 + b1);
@@ -108,13 +108,13 @@ impl Pair<'_> {
         gap > 0.0 && gap * gap > 4.0 * within_m * within_m * across_m2
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn within_m(&self, a: &Span, b: &Span) -> f64 {
         self.hull.stray * (a.loose_m + b.loose_m) + GAP * self.width_m
     }
 
     /// Whether two spans lead away from a junction at which both have an end.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn are_parting(&self, a: &Span, b: &Span) -> bool {
         if a.course.meanders_at(a.depth) || b.course.meanders_at(b.depth) {
             return false;

@@ -111,7 +111,7 @@ impl Course {
     }
 
     /// The knot between two that are `depth` halvings deep.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn halve(&self, space: &Space, from: &Knot, to: &Knot, depth: u32) -> Knot {
         let along = 0.5 * (from.along + to.along);
         let (middle, chord) = ((from.point + to.point) * 0.5, to.point - from.point);

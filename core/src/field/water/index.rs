@@ -10,7 +10,7 @@ pub struct Ball {
 }
 
 impl Ball {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn touches(&self, centre: DVec3, radius_m: f64) -> bool {
         let reach_m = self.radius_m + radius_m;
         self.centre.distance_squared(centre) <= reach_m * reach_m

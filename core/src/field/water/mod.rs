@@ -142,7 +142,7 @@ pub struct Carved<L: Lanes> {
 }
 
 /// Scales the land's relief towards a pivot, so that what is carved keeps the land's own texture.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn carve<L: Lanes>(lanes: L, inputs: [L::F; WATER_INPUTS], height: Dual<L>) -> Carved<L> {
     let [pivot_m, px, py, pz, cut, cx, cy, cz, fill, fx, fy, fz, level_m, wetness, unresolved_m] = inputs;
     let above = height - Dual { value: pivot_m, gradient: [px, py, pz] };

@@ -55,7 +55,7 @@ impl<'a> Nearby<'a> {
     }
 
     /// Writes the inputs of the feet in `range`, which lie in the ball, to the same places of `out`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn inputs<S: Simd>(
         &self,
         simd: S,
@@ -94,7 +94,7 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn cull(&self, halves: &[Ball; 2], touching: &mut Vec<usize>) {
         touching.clear();
         for (block, _) in self.balls[2].iter().enumerate().filter(|(_, ball)| touches(halves, ball)) {
@@ -108,13 +108,13 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn members(&self, tier: usize, group: usize) -> Range<usize> {
         group * GROUP..self.balls[tier].len().min((group + 1) * GROUP)
     }
 
     /// The last point repeats to fill the arrays.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn points(&self, feet: &Feet, run: Range<usize>) -> [[f64; RUN]; 3] {
         let (mut points, stretch) = ([[0.0; RUN]; 3], self.drainage.mesh.space.stretch.to_array());
         for ((points, exact), stretch) in points.iter_mut().zip(&feet.point).zip(stretch) {
@@ -135,7 +135,7 @@ impl<'a> Nearby<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn load<S: Simd>(simd: S, points: &[[f64; RUN]; 3], first: usize) -> [[S::f32s; 2]; 3] {
     let mut vectors = [[S::f32s::splat(simd, 0.0); 2]; 3];
     for (vectors, exact) in vectors.iter_mut().zip(points) {
@@ -148,13 +148,13 @@ fn load<S: Simd>(simd: S, points: &[[f64; RUN]; 3], first: usize) -> [[S::f32s; 
     vectors
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn touches([a, b]: &[Ball; 2], ball: &Ball) -> bool {
     a.touches(ball.centre, ball.radius_m) | b.touches(ball.centre, ball.radius_m)
 }
 
 /// Two balls that hold a run. They part at its first long step, which is where a grid's row ends.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn halves([x, y, z]: &[[f64; RUN]; 3]) -> [Ball; 2] {
     let mut steps_m = [0.0f32; RUN];
     for i in 1..RUN {

@@ -69,7 +69,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn ball(&self) -> Ball {
         let radius_m = (0.5 * self.along.length() + self.reach_m).into();
         Ball { centre: self.start + (self.along * 0.5).as_dvec3(), radius_m }
@@ -288,7 +288,7 @@ impl Cutter<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_span(&mut self, course: &Course, plan: &Plan, from: &Knot, to: &Knot, depth: u32) {
         for line in (0..3).filter(|&line| plan.depths[line] == Some(depth)) {
             if !self.is_within([from.point, to.point], plan.reaches_m[line]) {
@@ -313,7 +313,7 @@ impl Cutter<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn is_within(&self, ends: [DVec3; 2], reach_m: f32) -> bool {
         let within_m = self.ball.radius_m + f64::from(reach_m);
         squared_distance(self.ball.centre, ends) <= within_m * within_m

@@ -31,7 +31,7 @@ pub struct Setting {
     pub unit_m: f32,
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INPUTS] {
     let Setting { sea_level_m, height_scale, bank_m, stretch, .. } = *setting;
     let (lanes, [_, rim_m, surface_m, depth_m]) = (blend.lanes, blend.pool);
@@ -91,13 +91,13 @@ pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INP
 }
 
 /// One minus a share.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn rest<L: Lanes>(share: Dual<L>) -> Dual<L> {
     share * -1.0 + 1.0
 }
 
 /// `a` on a tie.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn lesser<L: Lanes>(lanes: L, a: Dual<L>, b: Dual<L>) -> Dual<L> {
     let mut gradient = a.gradient;
     for (rate, other) in gradient.iter_mut().zip(b.gradient) {
@@ -106,17 +106,17 @@ pub fn lesser<L: Lanes>(lanes: L, a: Dual<L>, b: Dual<L>) -> Dual<L> {
     Dual { value: lanes.if_less(b.value, a.value, b.value, a.value), gradient }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn scaled<L: Lanes>(dual: Dual<L>, factor: L::F) -> Dual<L> {
     dual.chain(dual.value * factor, factor)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn raised<L: Lanes>(dual: Dual<L>, offset: L::F) -> Dual<L> {
     Dual { value: dual.value + offset, ..dual }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn ratio<L: Lanes>(lanes: L, dividend: Dual<L>, divisor: Dual<L>) -> Dual<L> {
     let per = lanes.splat(1.0) / divisor.value;
     let value = dividend.value * per;
@@ -124,7 +124,7 @@ fn ratio<L: Lanes>(lanes: L, dividend: Dual<L>, divisor: Dual<L>) -> Dual<L> {
 }
 
 /// Exact at both ends, so that a lake has one level to the bit.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn mix<L: Lanes>(lanes: L, a: L::F, b: L::F, share: L::F) -> L::F {
     a * (lanes.splat(1.0) - share) + b * share
 }
