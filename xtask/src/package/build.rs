@@ -10,6 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+const PACKAGES: [&str; 2] = ["facett-ffi", "facett-godot"];
 const ADDON_LIMIT_MB: f64 = 25.0;
 
 pub struct Built {
@@ -21,13 +22,7 @@ pub struct Built {
 impl Built {
     pub fn new(platform: Platform) -> Result<Self> {
         let toolchain = Toolchain::find(platform)?;
-        let mut cargo = toolchain.cargo("build")?;
-        cargo.args(["--package", "facett-godot", "--package", "facett-ffi"]).args(features(platform));
-        if platform.triple().ends_with("windows-gnu") {
-            // MinGW's linker keeps unused functions, which are a third of the addon.
-            cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
-        }
-        let messages = output(cargo.args(["--message-format", "json"]).stderr(Stdio::inherit()))?;
+        let messages = compile(&toolchain)?;
         let system_libraries = messages.lines().find_map(|line| {
             let message: Value = serde_json::from_str(line).ok()?;
             let libraries = message["message"]["message"].as_str()?.strip_prefix("native-static-libs:")?;
@@ -51,6 +46,25 @@ impl Built {
     pub fn shared_library(&self, name: &str) -> PathBuf {
         self.toolchain.products().join(self.platform().shared_library(name))
     }
+}
+
+/// Returns cargo's messages.
+fn compile(toolchain: &Toolchain) -> Result<String> {
+    let platform = toolchain.platform;
+    let run = |verb, packages: &[&str], flags: &[String]| {
+        let mut cargo = toolchain.cargo(verb)?;
+        cargo.args(packages.iter().flat_map(|package| ["--package", package])).args(features(platform));
+        if platform.triple().ends_with("windows-gnu") {
+            // MinGW's linker keeps unused functions, which are a third of the addon.
+            cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
+        }
+        output(cargo.args(["--message-format", "json"]).args(flags).stderr(Stdio::inherit()))
+    };
+    if platform == Platform::Mac && !platform.has_native_tools() {
+        let flags = [vec!["--".into()], toolchain.mac_linker_flags()?].concat();
+        return PACKAGES.iter().map(|package| run("rustc", &[package], &flags)).collect();
+    }
+    run("build", &PACKAGES, &[])
 }
 
 /// The GPU producer links Metal, which only Apple's SDK has.

@@ -1,6 +1,7 @@
 //! The Rust toolchain and the linker that build for one platform.
 
 use super::Platform;
+use crate::files::copy;
 use crate::shell::{output, require, root, run, target_dir};
 use anyhow::{Context, Result, ensure};
 use std::env::consts::EXE_SUFFIX;
@@ -77,11 +78,28 @@ impl Toolchain {
         self.target_dir().join(self.platform.triple()).join("release")
     }
 
+    fn llvm_tool(&self, name: &str) -> Result<PathBuf> {
+        let host = output(Command::new("rustc").arg("--print=host-tuple"))?;
+        Ok(self.sysroot.join("lib/rustlib").join(host.trim()).join("bin").join(name))
+    }
+
+    /// Zig's linker for macOS exports every symbol and so drops none. This is LLVM's, with Zig's list of the system's.
+    pub fn mac_linker_flags(&self) -> Result<Vec<String>> {
+        let zig = output(
+            Command::new(zig_folder()?.join("python")).args(["-c", "import ziglang; print(*ziglang.__path__)"]),
+        )?;
+        let (system, folder) =
+            (Path::new(zig.trim()).join("lib/libc/darwin/libSystem.tbd"), self.target_dir().join("darwin"));
+        for name in ["System", "c", "m", "iconv"] {
+            copy(&system, &folder.join(format!("lib{name}.tbd")))?;
+        }
+        let linker = format!("-Clinker={}", self.llvm_tool("rust-lld")?.display());
+        Ok(vec![linker, "-Clinker-flavor=ld64.lld".into(), format!("-Lnative={}", folder.display())])
+    }
+
     /// LLVM's, which reads every platform's objects.
     pub fn objcopy(&self) -> Result<Command> {
-        let tools =
-            self.sysroot.join("lib/rustlib").join(output(Command::new("rustc").arg("--print=host-tuple"))?.trim());
-        let mut command = Command::new(tools.join("bin/rust-objcopy"));
+        let mut command = Command::new(self.llvm_tool("rust-objcopy")?);
         // It does not find LLVM's library by itself.
         command.envs(["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"].map(|name| (name, self.sysroot.join("lib"))));
         Ok(command)
