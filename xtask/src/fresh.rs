@@ -162,8 +162,9 @@ pub fn dropped_zip(project: &Project) -> Result<()> {
 }
 
 fn check_silence(output: &str) -> Result<()> {
-    // Neither is ours: a virtual display has no V-Sync, and a container may run as root.
-    let mut ours = output.lines().filter(|line| !line.contains("V-Sync") && !line.contains("as `root`"));
+    // None is ours: a virtual display has no V-Sync, a container may run as root, and unpaced ticks outrun Jolt.
+    let theirs = ["V-Sync", "as `root`", "number of jobs"];
+    let mut ours = output.lines().filter(|line| !theirs.iter().any(|words| line.contains(words)));
     match ours.find(|line| line.contains("ERROR") || line.contains("WARNING")) {
         Some(line) => bail!("{output}\nGodot printed: {line}"),
         None => Ok(()),

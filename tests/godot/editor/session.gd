@@ -160,9 +160,12 @@ func test_warnings_say_what_to_do_and_go_when_it_is_done() -> void:
 	terrain.world.source = HILL
 	terrain.tile_cells = 33
 	await _expect_tip("tile_cells is 33")
-	expect_errors(["tile_cells"])
 	terrain.tile_cells = 32
 	await _expect_tip("warning", false)
+	# It is printed a second time if the world opens late.
+	var errors := _log.take()
+	check(not errors.is_empty(), "the error is printed")
+	check(errors.all(func(text: String) -> bool: return "tile_cells" in text), "and no other")
 
 
 func test_features_are_previewed_and_warn_until_they_are_set_up() -> void:

@@ -24,6 +24,9 @@ func _log_error(
 	_error_type: int,
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
+	# Jolt warns of this when unpaced ticks outrun its worker threads.
+	if "number of jobs" in code + rationale:
+		return
 	_mutex.lock()
 	_messages.append(code + rationale)
 	_mutex.unlock()

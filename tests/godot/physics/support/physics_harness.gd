@@ -1,17 +1,12 @@
 extends "res://support/harness.gd"
 ## The harness, with bodies, ticks and ground of a known form.
 
-const EngineLog := preload("res://physics/support/engine_log.gd")
 const Heightmap := preload("res://support/heightmap.gd")
 const Walker := preload("res://physics/support/walker.gd")
 
 ## The most that an engine lets a resting body sink.
 const SLOP_M := 0.04
 const FLAT_SIDE := 513
-
-
-func _init() -> void:
-	_log = EngineLog.new()
 
 
 func before_quitting() -> void:
