@@ -10,7 +10,11 @@ fn main() {
             // that would lose the tables that it and its dependencies build once, and never free.
             println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
         }
-        Ok("macos") => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libfacett.dylib"),
+        Ok("macos") => {
+            // In two words, which suit a linker as well as a compiler.
+            println!("cargo::rustc-cdylib-link-arg=-install_name");
+            println!("cargo::rustc-cdylib-link-arg=@rpath/libfacett.dylib");
+        }
         _ => {}
     }
 }

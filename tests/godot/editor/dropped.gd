@@ -12,7 +12,8 @@ func test_a_new_planet_is_drawn_with_its_rocks() -> void:
 	check_picture(image, share > 0.5 and share < 0.95, "a disc is drawn")
 	check_no_holes(image, planet, "from orbit")
 
-	look_from(planet, planet.get_site(), 2.0, -30.0)
+	planet.world = FacettWorld.open("moonlike")
+	look_from(planet, planet.get_site(), 2.0, -15.0)
 	var bare := await settled_picture(planet)
 	check_no_holes(bare, planet, "from 2 m")
 	await settle(add(FacettScatter.new(), planet))
