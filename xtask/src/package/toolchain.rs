@@ -1,7 +1,6 @@
 //! The Rust toolchain and the linker that build for one platform.
 
 use super::Platform;
-use crate::files::copy;
 use crate::shell::{output, require, root, run, target_dir};
 use anyhow::{Context, Result, ensure};
 use std::env::consts::EXE_SUFFIX;
@@ -90,8 +89,11 @@ impl Toolchain {
         )?;
         let (system, folder) =
             (Path::new(zig.trim()).join("lib/libc/darwin/libSystem.tbd"), self.target_dir().join("darwin"));
+        // LLVM does not know this newer processor.
+        let symbols = std::fs::read_to_string(system)?.replace("arm64e.x1", "arm64e");
+        std::fs::create_dir_all(&folder)?;
         for name in ["System", "c", "m", "iconv"] {
-            copy(&system, &folder.join(format!("lib{name}.tbd")))?;
+            std::fs::write(folder.join(format!("lib{name}.tbd")), &symbols)?;
         }
         let linker = format!("-Clinker={}", self.llvm_tool("rust-lld")?.display());
         Ok(vec![linker, "-Clinker-flavor=ld64.lld".into(), format!("-Lnative={}", folder.display())])
