@@ -93,7 +93,8 @@ pub struct FacettScatter {
     pub(super) planter: Planter,
     pub(super) stream: Stream,
     pub(super) error: Option<Error>,
-    /// Whether the last step had any, which it does not on a server.
+    /// Whether the last step had any, which it does not on a server. A window is taken to, until its first step.
+    #[init(val = !crate::ground::is_headless())]
     pub(super) has_cameras: bool,
     pub(super) was_settled: bool,
     base: Base<Node3D>,
