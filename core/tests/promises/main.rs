@@ -17,6 +17,7 @@ mod culling;
 mod detail_floor;
 mod failures;
 mod geo;
+mod modules;
 mod quality;
 mod streaming;
 mod water_sheet;

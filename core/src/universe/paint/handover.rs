@@ -1,7 +1,7 @@
 //! When a body is an ellipsoid and when it is terrain, and how the two share memory.
 
 use crate::geo::{Grid, Shape};
-use crate::select::{SelectOptions, View, shown_within_sizes};
+use crate::select::{Lens, SelectOptions, View, shown_within_sizes};
 use crate::tile::Channel;
 
 /// A body whose relief covers fewer pixels than this is a plain ellipsoid.
@@ -50,8 +50,8 @@ impl Stage {
 /// The pixels that `relief_m` would span, side on, at the nearest ground. The view is body-fixed.
 pub fn relief_px(shape: &Shape, relief_m: f64, view: &View) -> f64 {
     match view.lens {
-        crate::Lens::Perspective { .. } => relief_m * view.focal_px() / shape.project(view.eye).1.max(1.0),
-        crate::Lens::Orthographic { .. } => relief_m * view.focal_px(),
+        Lens::Perspective { .. } => relief_m * view.focal_px() / shape.project(view.eye).1.max(1.0),
+        Lens::Orthographic { .. } => relief_m * view.focal_px(),
     }
 }
 
