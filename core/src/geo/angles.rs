@@ -1,4 +1,4 @@
-//! An arctangent that vectorises and gives the same bits on every processor.
+//! Angles in degrees, with the same bits on every processor.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
@@ -15,7 +15,7 @@ const SERIES: [f64; TERMS] = {
     series
 };
 
-/// `atan2(y, x)` in degrees, within 1e-12. It is 0 at the origin.
+/// `atan2(y, x)` in degrees, within 1e-12. It is 0 at the origin, and it vectorises.
 #[inline(always)]
 pub fn atan2_degrees(y: f64, x: f64) -> f64 {
     let steep = y.abs() > x.abs();
@@ -32,6 +32,19 @@ pub fn atan2_degrees(y: f64, x: f64) -> f64 {
     let angle = if steep { FRAC_PI_2 - angle } else { angle };
     let angle = if x < 0.0 { PI - angle } else { angle };
     (if y < 0.0 { -angle } else { angle }) * (180.0 / PI)
+}
+
+/// The same longitude in -180..180, exactly.
+#[inline]
+pub fn wrap_longitude(lon: f64) -> f64 {
+    if (-180.0..180.0).contains(&lon) {
+        return lon;
+    }
+    match libm::fmod(lon, 360.0) {
+        east if east >= 180.0 => east - 360.0,
+        west if west < -180.0 => west + 360.0,
+        lon => lon,
+    }
 }
 
 #[cfg(test)]

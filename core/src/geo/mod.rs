@@ -10,6 +10,7 @@ mod feet;
 mod lattice;
 mod shape;
 
+pub(crate) use angles::wrap_longitude;
 pub use ball::Ball;
 pub(crate) use feet::{BATCH, Feet};
 pub use lattice::{Grid, LATTICE_HALF, MAX_LEVEL, TileId};

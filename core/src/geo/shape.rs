@@ -85,6 +85,14 @@ impl Shape {
         if self.is_plane() { 0.0 } else { 1.0 / self.radius_m() }
     }
 
+    /// The radius of the most curved place.
+    pub(crate) fn tightest_radius_m(&self) -> f64 {
+        match self {
+            Self::Ellipsoid { radii_m } => radii_m.min_element() * radii_m.min_element() / radii_m.max_element(),
+            Self::Plane { .. } => f64::INFINITY,
+        }
+    }
+
     /// No root tile has a longer side than this, at heights up to `height_m`.
     pub fn root_size_m(&self, height_m: f64) -> f64 {
         match self {

@@ -3,11 +3,11 @@
 use super::bicubic::MAX_OVERSHOOT;
 use super::cache::Layer;
 use super::cursor::Cursor;
-use super::georeference::wrap_longitude;
 use super::grid::{EMPTY_RANGE, Grid, Window, union};
 use super::locate::clamp;
 use super::pyramid::Pyramid;
 use super::surface::Surface;
+use crate::geo::wrap_longitude;
 use crate::{Cancel, Result};
 use glam::DVec2;
 

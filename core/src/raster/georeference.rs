@@ -5,6 +5,7 @@ pub(super) use super::crs::settings::interpret;
 use super::Coverage;
 use super::crs::system::Kind;
 use super::crs::{Coordinates, Ellipsoid, Transform};
+use crate::geo::wrap_longitude;
 use glam::{DAffine2, DMat2, DVec2};
 
 const PIXEL_LIMITS_M: std::ops::RangeInclusive<f64> = 1e-6..=1e8;
@@ -174,18 +175,6 @@ fn region(coordinates: &Coordinates, size: [i32; 2]) -> (Frame, [i32; 2], DAffin
     let rim = size.map(|side| if *pixel_is_area || side == 1 { 0.5 } else { 0.0 });
     let frame = Frame::Region { centre, unit_m: metres * unit, rim: rim.into() };
     (frame, size, DAffine2::from_mat2_translation(matrix, -(matrix * middle)))
-}
-
-/// The same longitude in -180..180, exactly.
-pub(super) fn wrap_longitude(lon: f64) -> f64 {
-    if (-180.0..180.0).contains(&lon) {
-        return lon;
-    }
-    match libm::fmod(lon, 360.0) {
-        east if east >= 180.0 => east - 360.0,
-        west if west < -180.0 => west + 360.0,
-        lon => lon,
-    }
 }
 
 pub(super) fn last_pixel(size: [i32; 2]) -> DVec2 {

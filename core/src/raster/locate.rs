@@ -2,9 +2,10 @@
 //!
 //! The loops have no branches or calls, so that they vectorise.
 
-use super::georeference::{Frame, Georeference, last_pixel, wrap_longitude};
+use super::georeference::{Frame, Georeference, last_pixel};
 use super::level::Level;
 use super::source::Ellipsoid;
+use crate::geo::wrap_longitude;
 use crate::{Error, Result};
 use glam::{DAffine2, DVec2, Mat2};
 

@@ -19,17 +19,9 @@ pub struct Outline {
     corner_m: f64,
 }
 
-/// The radius of the most curved place on a body.
-pub fn tightest_radius_m(shape: &Shape) -> f64 {
-    match *shape {
-        Shape::Ellipsoid { radii_m } => radii_m.min_element() * radii_m.min_element() / radii_m.max_element(),
-        Shape::Plane { .. } => f64::INFINITY,
-    }
-}
-
 /// How far from its centre, or its centre line, a stamp may act.
 pub fn largest_reach_m(shape: &Shape) -> f64 {
-    (tightest_radius_m(shape) / 2.0).min(1e8)
+    (shape.tightest_radius_m() / 2.0).min(1e8)
 }
 
 impl Outline {

@@ -5,7 +5,7 @@
 //! After Bloomenthal and Shoemake, "Convolution Surfaces".
 
 use super::extent::{Cuboid, NO_HEIGHTS, span};
-use super::outline::{largest_reach_m, tightest_radius_m};
+use super::outline::largest_reach_m;
 use super::{MAX_HEIGHT_M, Road};
 use crate::error::check_range;
 use crate::geo::{Ball, Foot, Shape};
@@ -85,7 +85,7 @@ pub fn subdivide(shape: &Shape, places: &[[f64; 2]], step_m: f64) -> Result<Vec<
     for (index, &place) in places[1..].iter().enumerate() {
         let (from, to) = (feet[feet.len() - 1].0, shape.foot_of_map(place)?);
         let length_m = from.point.distance(to.point);
-        check_range("the distance in metres between a road's points", length_m, 0.0..=tightest_radius_m(shape))?;
+        check_range("the distance in metres between a road's points", length_m, 0.0..=shape.tightest_radius_m())?;
         let steps = (length_m / step_m).ceil().max(1.0);
         if feet.len() as f64 + steps > MAX_ROAD_POINTS as f64 {
             let expected = format!("split, as one road has at most {MAX_ROAD_POINTS} pieces of {step_m:.1} m");
@@ -113,7 +113,7 @@ impl Roadway {
             let index = (along as usize).min(points.len() - 2);
             points[index][2] + (points[index + 1][2] - points[index][2]) * (along - index as f64)
         };
-        let feet = subdivide(shape, &places, (8.0 * tightest_radius_m(shape) * SAG * width_m).sqrt())?;
+        let feet = subdivide(shape, &places, (8.0 * shape.tightest_radius_m() * SAG * width_m).sqrt())?;
         let piece = |ends: &[(Foot, f64)]| {
             let [(from, before), (to, after)] = [ends[0], ends[1]];
             let length_m = from.point.distance(to.point);

@@ -7,7 +7,7 @@ use super::datum::{Shift, direction};
 use super::projection::Projection;
 use super::system::Kind;
 use super::{Cause, Crs};
-use crate::raster::georeference::wrap_longitude;
+use crate::geo::wrap_longitude;
 use glam::DVec2;
 
 /// A place that comes back further off than this, in radians, lies where the projection folds over.
