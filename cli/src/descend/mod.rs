@@ -7,7 +7,7 @@ use crate::arguments::{Setup, WorldArgument, finite_number, number_pair, pixel_s
 use crate::output;
 use anyhow::{Context as _, Result, ensure};
 use facett::glam::DVec3;
-use facett::stream::Seams;
+use facett::stream::{SeamWatch, Seams};
 use facett::{Descent, Lens, SelectOptions, StreamOptions, Streamer, View, query};
 use lockstep::Lockstep;
 use serde_json::{Value, json};
@@ -99,7 +99,7 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
 struct Flight {
     streamer: Streamer,
     frames: u64,
-    seams: Option<Seams>,
+    seams: Option<SeamWatch>,
 }
 
 impl Flight {
@@ -111,7 +111,7 @@ impl Flight {
         };
         let producer = Arc::new(Lockstep::new(source.producer.clone()));
         let streamer = Streamer::new(setup.world.clone(), producer.clone(), options)?;
-        let mut flight = Self { streamer, frames: 0, seams: arguments.check.then(Seams::default) };
+        let mut flight = Self { streamer, frames: 0, seams: arguments.check.then(SeamWatch::default) };
 
         let landing = (descent.halvings() * FRAMES_PER_HALVING).ceil() as u64;
         let filling = options.slot_count() as u64 / u64::from(options.uploads_per_frame);
@@ -138,7 +138,7 @@ impl Flight {
     fn measure_seams(&mut self) -> facett::Result<()> {
         match &mut self.seams {
             Some(seams) if self.streamer.frame().stats.has_selected => {
-                seams.measure(&self.streamer, &self.streamer.all_patches())
+                seams.follow(&self.streamer, &self.streamer.all_patches())
             }
             _ => Ok(()),
         }
@@ -170,7 +170,7 @@ impl Flight {
             "archive_misses": stream.archive.misses,
             "elapsed_s": elapsed_s,
         });
-        if let Some(seams) = self.seams {
+        if let Some(SeamWatch { worst: seams, .. }) = &self.seams {
             report["edges"] = seams.edges.into();
             report["max_gap_m"] = seams.max_gap_m.into();
             report["max_level_step"] = seams.max_level_step.into();
@@ -179,7 +179,7 @@ impl Flight {
     }
 
     fn verdict(&self) -> Result<()> {
-        if let Some(Seams { max_gap_m, max_level_step, .. }) = self.seams {
+        if let Some(SeamWatch { worst: Seams { max_gap_m, max_level_step, .. }, .. }) = self.seams {
             ensure!(
                 max_gap_m <= CRACK_M && max_level_step <= 1,
                 "the ground cracked: max_gap_m is {max_gap_m} (limit {CRACK_M}) and max_level_step is {max_level_step} (limit 1)"

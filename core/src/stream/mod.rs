@@ -16,7 +16,7 @@ mod swap;
 pub use flight::Descent;
 pub use frame::{Frame, Stats};
 pub use options::StreamOptions;
-pub use seams::Seams;
+pub use seams::{SeamWatch, Seams};
 
 use crate::error::check_range;
 use crate::geo::TileId;
