@@ -1,6 +1,6 @@
 """Writes a square region of a GeoTIFF in some system, and prints GDAL's seconds to warp windows of it.
 
-Arguments: SOURCE REGION EPSG WEST NORTH PIXEL WINDOW_EPSG. Each line of input is a window: the
+Arguments: SOURCE COLUMN ROW REGION EPSG WEST NORTH PIXEL WINDOW_EPSG. Each line of input is a window: the
 west, south, east and north of its outer samples. An empty input only writes the region.
 """
 
@@ -14,13 +14,13 @@ REGION_PIXELS = 2049
 TILE_SAMPLES = 65
 
 
-def write_region(source: str, path: str, epsg: str, west: float, north: float, pixel: float) -> None:
+def write_region(source: str, corner: list[int], path: str, epsg: str, west: float, north: float, pixel: float) -> None:
     """Real relief, moved to where the benchmark wants it."""
     side = REGION_PIXELS * pixel
     gdal.Translate(
         path,
         source,
-        srcWin=[2100, 56, REGION_PIXELS, REGION_PIXELS],
+        srcWin=[*corner, REGION_PIXELS, REGION_PIXELS],
         outputSRS=f"EPSG:{epsg}",
         outputBounds=[west, north, west + side, north - side],
         metadataOptions=["AREA_OR_POINT=Area"],
@@ -47,10 +47,10 @@ def warp_windows(path: str, epsg: str, windows: list[list[float]]) -> float:
 
 
 def main() -> None:
-    source, region, epsg, west, north, pixel, window_epsg = sys.argv[1:]
+    source, column, row, region, epsg, west, north, pixel, window_epsg = sys.argv[1:]
     gdal.UseExceptions()
     if not os.path.exists(region):
-        write_region(source, region, epsg, float(west), float(north), float(pixel))
+        write_region(source, [int(column), int(row)], region, epsg, float(west), float(north), float(pixel))
     windows = [[float(edge) for edge in line.split()] for line in sys.stdin]
     print(warp_windows(region, window_epsg, windows))
 

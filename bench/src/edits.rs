@@ -2,9 +2,10 @@
 
 use crate::row::{Row, timed};
 use crate::streaming::settle;
+use crate::trial::{SAMPLE_WORLDS, Trial};
 use anyhow::{Result, ensure};
 use facett::field::stamps::{Area, MAX_STAMPS, Stamp};
-use facett::world::{Description, Preset};
+use facett::world::Description;
 use facett::{Context, Descent, StreamOptions, Streamer, View, World, query};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -15,29 +16,31 @@ const COLOURED: &str = "format = 1
 preset = 'earthlike'
 elevation = { file = 'earth.tif', detail = true }
 colour.file = 'earth_colour.jpg'";
-const ALPS: [f64; 2] = [7.66, 45.98];
 
-pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    let earthlike = World::new(Description::of_preset(Preset::Earthlike))?;
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let (t_s, earthlike) = (trial.t_s, trial.world("earthlike")?);
+    let sites: [_; 3] = trial.dry_sites(&earthlike)?;
     let mut frames = 0;
     let pit = |k: usize| {
         let at = [sites[0][0] + (k % 316) as f64 * 1e-3, (sites[0][1] - (k / 316) as f64 * 1e-3).max(-90.0)];
         Stamp::Raise { area: Area::disc(at, 2.0, 2.0), height_m: -1.0 }
     };
     let dug = earthlike.with_stamps((1..MAX_STAMPS).map(pit))?;
-    for &site in sites {
+    for site in sites {
         frames = frames.max(lay_pad(&earthlike, site)?.0);
     }
     let (dug_frames, _) = lay_pad(&dug, sites[0])?;
-    let edit_s = timed(101, || dug.edited([(7, Some(pit(0)))]).map(|edited| edited.changes_since(&dug)));
+    let edit_s = timed(101, || dug.edited([(7, Some(pit(0)))]).map(|edited| edited.changes_since(&dug)))?;
 
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/worlds/coloured.facett");
-    let (coloured_frames, bytes) = lay_pad(&World::new(Description::parse(COLOURED, &path)?)?, ALPS)?;
+    let (text, path) = (format!("seed = {}\n{COLOURED}", trial.seed), Path::new(SAMPLE_WORLDS).join("coloured.facett"));
+    let coloured = World::new(Description::parse(&text, &path)?)?;
+    let [site] = trial.dry_sites(&coloured)?;
+    let (coloured_frames, bytes) = lay_pad(&coloured, site)?;
     let shown = |name: &str, frames: u32| Row::at_most(name, Some(frames.into()), 3.0, "frames");
     Ok(vec![
         shown("a stamp, until visible", frames),
-        shown("the same, among 100,000", dug_frames),
-        shown("the same, on a DEM with colour", coloured_frames),
+        shown("a stamp among 100,000, until visible", dug_frames),
+        shown("a stamp on a DEM with colour, until visible", coloured_frames),
         Row::time("changing one of 100,000 stamps", Some(edit_s), t_s, 1.0 / 100.0),
         Row::at_most("tile memory at 2 m, with every channel", Some(bytes as f64 / 1e6), 96.0, "MB"),
     ])

@@ -1,10 +1,11 @@
 //! Generated cities of 100,000 and a million buildings: indexing them, and the core's share of a flight over one.
 
 use crate::row::{Row, median, timed};
+use crate::trial::Trial;
 use anyhow::{Result, ensure};
 use cpu_time::ProcessTime;
 use facett::props::features::{FeatureOptions, FeatureStats, FeatureStreamer, Index, generate_city};
-use facett::{Cancel, Context, OpenOptions, View, World, open_world, query};
+use facett::{Cancel, Context, View, World, query};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,13 +13,14 @@ const FRAME_S: f64 = 1.0 / 60.0;
 const SPEED_M_S: f64 = 2000.0;
 const FLIGHT_FRAMES: u32 = 360;
 
-pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    let (world, site) = (open_world("earthlike", OpenOptions::default())?, sites[0]);
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let (t_s, world) = (trial.t_s, trial.world("earthlike")?);
+    let [site] = trial.dry_sites(&world)?;
     let indexed = |buildings: u32| -> Result<(Index, [f64; 3])> {
-        let city = Arc::new(generate_city(&world, site, buildings, 1)?);
+        let city = Arc::new(generate_city(&world, site, buildings, trial.seed)?);
         let build = || Index::new(&world, city.clone(), &Cancel::default());
         let (index, cpu) = (build()?, ProcessTime::now());
-        let (time_s, cpu_s) = (timed(3, build), cpu.elapsed().as_secs_f64());
+        let (time_s, cpu_s) = (timed(3, build)?, cpu.elapsed().as_secs_f64());
         ensure!(index.counts().buildings == u64::from(buildings), "the index lacks some buildings");
         let bytes = (index.bytes() + city.bytes()) as f64;
         Ok((index, [time_s, cpu_s, bytes]))
@@ -69,10 +71,10 @@ fn flight(t_s: f64, world: &World, site: [f64; 2], index: Index) -> Result<Vec<R
     let mut flying_s = views.iter().map(|&view| Ok(step(view)?.0)).collect::<Result<Vec<_>>>()?;
     flying_s.sort_by(f64::total_cmp);
     Ok(vec![
-        Row::time("features: cold start in that city, CPU", Some(cpu_s), t_s, 300.0)
+        Row::time("features: cold start among a million, CPU", Some(cpu_s), t_s, 300.0)
             .noting(format!("{frames} frames, {nodes} nodes, {meshes} meshes, {vertices} vertices")),
         Row::time("features: core's frame, still", Some(still_s), t_s, 1.0 / 500.0),
         Row::time("features: core's frame, p99 at 2 km/s", Some(flying_s[flying_s.len() * 99 / 100]), t_s, 0.1),
-        Row::at_most("features: most drawn on that flight", Some(most_drawn.into()), options.budget.into(), "things"),
+        Row::at_most("features: most drawn at 2 km/s", Some(most_drawn.into()), options.budget.into(), "things"),
     ])
 }

@@ -1,18 +1,19 @@
 //! Tiles from a GeoTIFF against GDAL's cubic warp of the same windows, each from a freshly opened file.
 
-use crate::row::{Row, timed};
-use anyhow::{Context, Result, ensure};
+use crate::gdal;
+use crate::row::{Row, median, timed};
+use crate::trial::{SAMPLE_WORLDS, Trial, output};
+use anyhow::{Context, Result};
 use facett::tile::Tile;
 use facett::world::Preset;
 use facett::{Cancel, Grid, Opener, TileId, World};
 use std::io::{Seek, Write};
 use std::path::Path;
-use std::process::Command;
-
-pub const EARTH_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/worlds");
 
 const ROUNDS: usize = 3;
 const TILES_A_SIDE: u32 = 24;
+/// The sample Earth has this many pixels more than a region, across and down.
+const SPARE_PIXELS: [u32; 2] = [2271, 112];
 const WGS_84: u32 = 4326;
 
 struct Case {
@@ -38,25 +39,30 @@ const CASES: [Case; 3] = [
     },
 ];
 
-pub fn rows() -> Result<Vec<Row>> {
-    let python = ["python3", "/usr/bin/python3"].into_iter().find(|python| has_gdal(python));
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let corner = SPARE_PIXELS.map(|spare| trial.dice.u32(..=spare));
     let row = |case: &Case| {
-        let row = |ratio| Row::at_least(&format!("tiles against GDAL: {}", case.name), ratio, 2.0, "x");
-        let Some(python) = python else {
-            return Ok(row(None).noting("needs GDAL's Python module (Debian: python3-gdal)"));
-        };
-        let [ours_s, gdal_s] = case.race(python)?;
-        Ok(row(Some(gdal_s / ours_s)).noting(format!("{:.0} ms against {:.0} ms", ours_s * 1e3, gdal_s * 1e3)))
+        let name = format!("tiles against GDAL: {}", case.name);
+        Ok(Row::race(&name, gdal::NAME, case.race(corner)?).or_because(gdal::NEEDED))
     };
     CASES.iter().map(row).collect()
 }
 
 impl Case {
-    /// Our median time, and GDAL's.
-    fn race(&self, python: &str) -> Result<[f64; 2]> {
-        let folder = tempfile::tempdir()?;
+    /// Our median time and GDAL's, if there is GDAL. The region starts at this `corner` of the sample Earth.
+    fn race(&self, corner: [u32; 2]) -> Result<Option<[f64; 2]>> {
+        let (Some(mut warp), folder) = (gdal::script("gdal_warp.py"), tempfile::tempdir()?) else { return Ok(None) };
         let region = folder.path().join("region.tif");
-        self.run_gdal(python, &region, "")?;
+        warp.arg(Path::new(SAMPLE_WORLDS).join("earth.tif")).args(corner.map(|pixel| pixel.to_string())).arg(&region);
+        warp.arg(self.epsg.to_string()).args(self.grid.map(|number| number.to_string()));
+        warp.arg(if self.is_on_a_planet { WGS_84 } else { self.epsg }.to_string());
+        let mut run_gdal = |windows: &str| -> Result<f64> {
+            let mut input = tempfile::tempfile()?;
+            input.write_all(windows.as_bytes()).and_then(|()| input.rewind())?;
+            output(warp.stdin(input))?.trim().parse().context("the GDAL script printed no time")
+        };
+        // The first run writes the region that both sides read.
+        run_gdal("")?;
         let open = || {
             Opener::default().open(&region, |world| {
                 (world.preset, world.over_preset) =
@@ -66,8 +72,7 @@ impl Case {
         let world = open()?;
         let tiles = self.tiles(&world);
         let windows: String = tiles.iter().map(|&tile| self.window(&world, tile)).collect();
-        let mut gdal_s = (0..ROUNDS).map(|_| self.run_gdal(python, &region, &windows)).collect::<Result<Vec<_>>>()?;
-        gdal_s.sort_by(f64::total_cmp);
+        let gdal_s = median((0..ROUNDS).map(|_| run_gdal(&windows)).collect::<Result<_>>()?);
         drop(world);
 
         let make_tiles = || -> facett::Result<()> {
@@ -77,7 +82,7 @@ impl Case {
             })
         };
         make_tiles()?;
-        Ok([timed(ROUNDS, make_tiles), gdal_s[ROUNDS / 2]])
+        Ok(Some([timed(ROUNDS, make_tiles)?, gdal_s]))
     }
 
     fn tiles(&self, world: &World) -> Vec<TileId> {
@@ -102,24 +107,4 @@ impl Case {
         });
         format!("{west} {south} {east} {north}\n")
     }
-
-    /// The first run also writes the region that both sides read.
-    fn run_gdal(&self, python: &str, region: &Path, windows: &str) -> Result<f64> {
-        let mut input = tempfile::tempfile()?;
-        input.write_all(windows.as_bytes()).and_then(|()| input.rewind())?;
-        let mut command = Command::new(python);
-        command
-            .args(["-c", include_str!("../gdal_warp.py")])
-            .arg(Path::new(EARTH_FOLDER).join("earth.tif"))
-            .arg(region);
-        command.arg(self.epsg.to_string()).args(self.grid.map(|number| number.to_string()));
-        let output =
-            command.arg(if self.is_on_a_planet { WGS_84 } else { self.epsg }.to_string()).stdin(input).output()?;
-        ensure!(output.status.success(), "the GDAL script failed:\n{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout)?.trim().parse().context("the GDAL script printed no time")
-    }
-}
-
-fn has_gdal(python: &str) -> bool {
-    Command::new(python).args(["-c", "from osgeo import gdal"]).output().is_ok_and(|output| output.status.success())
 }

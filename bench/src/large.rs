@@ -3,9 +3,10 @@
 #[path = "../../core/tests/large/flight.rs"]
 mod flight;
 #[path = "../../core/tests/large/giant.rs"]
-mod giant;
+pub mod giant;
 
 use crate::row::{Row, timed};
+use crate::trial::{Trial, output};
 use anyhow::{Result, ensure};
 use facett::context::Opener;
 use facett::files::{Bytes, Disk, Entry, FileSystem, Files};
@@ -18,41 +19,45 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 use std::{fs, io};
 
-/// Names the file that a second process flies over, so that its peak memory is the flight's alone.
-const CHILD_FILE: &str = "FACETT_BENCH_CHILD_FILE";
+/// The file and the places that a second process flies over, so that its peak memory is the flight's alone.
+const CHILD_FLIGHT: &str = "FACETT_BENCH_CHILD_FLIGHT";
 const GIANT: [u32; 2] = [65_536, 32_768];
-const PLACES: [[f64; 2]; 4] = [[10.0, 20.0], [-179.9, -40.0], [100.0, 65.0], [-70.0, -5.0]];
 const MOSAIC_SIDE: u32 = 100;
 
-pub fn rows(t_s: f64, _sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    if let Some(path) = std::env::var_os(CHILD_FILE) {
+/// `None` unless this is that second process.
+pub fn fly_as_child() -> Option<Result<()>> {
+    std::env::var(CHILD_FLIGHT).ok().map(|plan| {
+        let (path, places): (PathBuf, Vec<[f64; 2]>) = serde_json::from_str(&plan)?;
         let start = Instant::now();
-        flight::fly(&open_world(path, OpenOptions::default())?, &PLACES)?;
+        flight::fly(&open_world(path, OpenOptions::default())?, &places)?;
         println!("{}", serde_json::json!((flight::peak_megabytes(), start.elapsed().as_secs_f64())));
-        std::process::exit(0);
-    }
+        Ok(())
+    })
+}
+
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    // The last is by the file's seam.
+    let places = [trial.place(), trial.place(), trial.place(), [-179.9, trial.place()[1]]];
     let folder = tempfile::tempdir()?;
     let [own, plain] = ["own.tif", "plain.tif"].map(|name| folder.path().join(name));
     fs::write(&own, Giant::globe(GIANT, true).bytes())?;
     fs::write(&plain, Giant::globe(GIANT, false).bytes())?;
-    let open = || query::height(&open_world(&own, OpenOptions::default())?, PLACES[0]);
-    open()?;
+    let open = || query::height(&open_world(&own, OpenOptions::default())?, places[0]);
     let cache = folder.path().join("cache");
     Ok(vec![
-        Row::time("2-gigapixel GeoTIFF: open, first height", Some(timed(9, open)), t_s, 5.0),
-        flight_row("2-gigapixel flight: own overviews", &own, &cache)?,
-        flight_row("2-gigapixel flight: building overviews", &plain, &cache)?,
-        flight_row("2-gigapixel flight: stored overviews", &plain, &cache)?,
+        Row::time("2-gigapixel GeoTIFF: open, first height", Some(timed(9, open)?), trial.t_s, 5.0),
+        flight_row("2-gigapixel flight: own overviews", &own, &places, &cache)?,
+        flight_row("2-gigapixel flight: building overviews", &plain, &places, &cache)?,
+        flight_row("2-gigapixel flight: stored overviews", &plain, &places, &cache)?,
         mosaic_row(&folder.path().join("tiles"))?,
     ])
 }
 
-fn flight_row(name: &str, path: &Path, cache: &Path) -> Result<Row> {
+fn flight_row(name: &str, path: &Path, places: &[[f64; 2]], cache: &Path) -> Result<Row> {
     let mut child = Command::new(std::env::current_exe()?);
-    let output = child.args(["--only", "large"]).env(CHILD_FILE, path).env("FACETT_CACHE_DIR", cache).output()?;
-    ensure!(output.status.success(), "the flight failed:\n{}", String::from_utf8_lossy(&output.stderr));
-    let (megabytes, seconds): (Option<f64>, f64) = serde_json::from_slice(&output.stdout)?;
-    Ok(Row::at_most(name, megabytes, 512.0, "MB").noting(format!("{} descents in {seconds:.1} s", PLACES.len())))
+    child.env(CHILD_FLIGHT, serde_json::to_string(&(path, places))?).env("FACETT_CACHE_DIR", cache);
+    let (megabytes, seconds): (Option<f64>, f64) = serde_json::from_str(&output(&mut child)?)?;
+    Ok(Row::at_most(name, megabytes, 512.0, "MB").noting(format!("{} descents in {seconds:.1} s", places.len())))
 }
 
 fn mosaic_row(folder: &Path) -> Result<Row> {

@@ -3,93 +3,108 @@
 mod archive;
 mod c_api;
 mod drainage;
+mod draw;
 mod edits;
 mod features;
+mod gdal;
 mod geotiff;
 mod godot;
 mod gpu;
 mod kernel;
 mod large;
+mod matrix;
 mod queries;
+mod report;
 mod row;
 mod scatter;
 mod space;
 mod streaming;
+mod trial;
 mod universe;
+mod workers;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 use clap::Parser;
-use facett::field::SimdLevel;
-use facett::{OpenOptions, World, open_world, query};
+use report::{Form, Report};
 use row::Row;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+use trial::Trial;
 
 #[derive(Parser)]
 struct Arguments {
     #[arg(long)]
     json: bool,
-    /// Draws the sites. The default is a new one, which is printed
+    /// Print the tables of docs/performance.md
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Draws every site and seed. The default is a new one, which is printed
     #[arg(long)]
     seed: Option<u64>,
-    /// Run only the groups whose name contains this: kernel, streaming, drainage, queries, edits, scatter,
-    /// features, universe, space, c_api, godot, godot_scatter, godot_features, geotiff, large, gpu or archive
-    #[arg(long, value_name = "NAME")]
-    only: Option<String>,
+    /// Run only the groups whose name contains one of these
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    only: Vec<String>,
     /// The command that runs the Godot benchmark
     #[arg(last = true)]
     godot: Vec<String>,
 }
 
-type Group<'a> = &'a mut dyn FnMut() -> Result<Vec<Row>>;
+type Measure = fn(&mut Trial) -> Result<Vec<Row>>;
+type Group = (String, Box<dyn Fn(&mut Trial) -> Result<Vec<Row>>>);
 
-fn main() -> Result<()> {
-    let arguments = Arguments::parse();
-    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let mut dice = fastrand::Rng::with_seed(seed);
-    let earth = open_world("earthlike", OpenOptions::default())?;
-    let sites = dry_sites(&earth, &mut dice)?;
+const TARGETS: [(&str, Measure); 19] = [
+    ("kernel", kernel::rows),
+    ("workers", workers::rows),
+    ("streaming", streaming::rows),
+    ("drainage", drainage::rows),
+    ("queries", queries::rows),
+    ("edits", edits::rows),
+    ("scatter", scatter::rows),
+    ("features", features::rows),
+    ("universe", universe::rows),
+    ("c_api", c_api::rows),
+    ("geotiff", geotiff::rows),
+    ("large", large::rows),
+    ("archive", archive::rows),
+    ("gpu", gpu::rows),
+    ("godot", godot::rows),
+    ("godot_scatter", godot::scatter_rows),
+    ("godot_features", godot::feature_rows),
+    ("space", space::rows),
+    ("draw", draw::rows),
+];
 
-    let t_s = kernel::reference_s();
-    let groups: [(&str, Group); _] = [
-        ("kernel", &mut || kernel::rows(t_s, &earth, &mut dice)),
-        ("streaming", &mut || streaming::rows(t_s, &sites)),
-        ("drainage", &mut || Ok(vec![drainage::row(t_s)?])),
-        ("queries", &mut || queries::rows(t_s, &sites)),
-        ("edits", &mut || edits::rows(t_s, &sites)),
-        ("scatter", &mut || scatter::rows(t_s, &sites)),
-        ("features", &mut || features::rows(t_s, &sites)),
-        ("universe", &mut || universe::rows(t_s, seed)),
-        ("space", &mut || space::rows(t_s, &arguments.godot)),
-        ("c_api", &mut || c_api::rows(t_s, &sites)),
-        ("godot", &mut || godot::rows(t_s, &arguments.godot, sites[0])),
-        ("godot_scatter", &mut || godot::scatter_rows(t_s, &arguments.godot, sites[0])),
-        ("godot_features", &mut || godot::feature_rows(t_s, &arguments.godot, sites[0])),
-        ("geotiff", &mut geotiff::rows),
-        ("large", &mut || large::rows(t_s, &sites)),
-        ("gpu", &mut || gpu::rows(&earth, sites[0])),
-        ("archive", &mut || Ok(vec![archive::row()?])),
-    ];
-    let mut rows = Vec::new();
-    for (_, run) in groups.into_iter().filter(|(name, _)| name.contains(arguments.only.as_deref().unwrap_or(""))) {
-        rows.extend(run()?);
+fn groups(only: &[String]) -> Result<Vec<Group>> {
+    let mut all: Vec<Group> = TARGETS.into_iter().map(|(name, rows)| (name.into(), Box::new(rows) as _)).collect();
+    for task in matrix::TASKS {
+        all.push((format!("matrix_{}", task.name), Box::new(|trial| matrix::rows(trial, task))));
     }
-
-    let simd = SimdLevel::default().name();
-    if arguments.json {
-        println!("{}", serde_json::json!({ "t_s": t_s, "simd": simd, "seed": seed, "rows": rows }));
-    } else {
-        println!("T = {:.2} ms   {simd}   seed {seed}\n", t_s * 1e3);
-        rows.iter().for_each(|row| println!("{row}"));
+    let names: Vec<&str> = all.iter().map(|(name, _)| name.as_str()).collect();
+    for part in only {
+        let is_known = names.iter().any(|name| name.contains(part));
+        ensure!(is_known, "no group's name contains `{part}`. The groups are {}", names.join(", "));
     }
-    Ok(())
+    all.retain(|(name, _)| only.is_empty() || only.iter().any(|part| name.contains(part)));
+    Ok(all)
 }
 
-fn dry_sites(world: &World, dice: &mut fastrand::Rng) -> Result<Vec<[f64; 2]>> {
-    let mut sites = Vec::new();
-    while sites.len() < 3 {
-        let place = kernel::random_place(dice);
-        if query::height(world, place)? > 50.0 {
-            sites.push(place);
-        }
+fn main() -> Result<()> {
+    if let Some(outcome) = large::fly_as_child() {
+        return outcome;
     }
-    Ok(sites)
+    let Arguments { json, markdown, seed, only, godot } = Arguments::parse();
+    let form = match (json, markdown) {
+        (true, _) => Form::Json,
+        (_, true) => Form::Markdown,
+        _ => Form::Text,
+    };
+    let (groups, seed) = (groups(&only)?, seed.unwrap_or_else(|| fastrand::u64(..1_000_000)));
+    let t_s = kernel::reference_s();
+    let mut report = Report::start(form, t_s, seed);
+    for (name, rows) in groups {
+        let (start, mut trial) = (Instant::now(), Trial::new(t_s, seed, &name, &godot));
+        let outcome = catch_unwind(AssertUnwindSafe(|| rows(&mut trial)));
+        report.add(&name, start.elapsed(), outcome.unwrap_or_else(|_| Err(anyhow!("it panicked"))));
+    }
+    report.finish()
 }

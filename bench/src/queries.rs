@@ -1,11 +1,12 @@
 //! Rays with nothing loaded, and colliders round moving anchors.
 
 use crate::row::{Row, median};
+use crate::trial::Trial;
 use anyhow::{Result, ensure};
 use facett::collide::{Anchor, ColliderOptions};
 use facett::geo::Foot;
 use facett::glam::DVec3;
-use facett::{Context, OpenOptions, World, open_world, query};
+use facett::{Context, World, query};
 use fastrand::Rng;
 use std::time::{Duration, Instant};
 
@@ -15,11 +16,11 @@ const SPEED_M_S: f64 = 10.0;
 const TICK_S: f64 = 1.0 / 60.0;
 const TICKS: usize = 240;
 
-pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    let earth = open_world("earthlike", OpenOptions::default())?;
-    let (mut dice, mut feet) = (Rng::with_seed(sites[0][0].to_bits()), Vec::new());
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let (t_s, earth) = (trial.t_s, trial.world("earthlike")?);
+    let (mut dice, mut feet) = (trial.dice.fork(), Vec::new());
     while feet.len() < RAYS {
-        let place = crate::kernel::random_place(&mut dice);
+        let place = trial.place();
         if query::height(&earth, place)? > 0.0 {
             feet.push(earth.shape().foot_of_map(place)?);
         }
@@ -37,7 +38,10 @@ pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
         let note = format!("mean; median {:.0} µs, worst {:.0} µs", median(times_s) * 1e6, worst_s * 1e6);
         rows.push(Row::time(name, Some(mean_s), t_s, 1.0 / 20.0).noting(note));
     }
-    for (name, is_stalled) in [("64 anchors at 10 m/s, core, a tick", false), ("the same, workers stalled", true)] {
+    for (name, is_stalled) in [
+        ("64 anchors at 10 m/s, a tick in the core", false),
+        ("64 anchors at 10 m/s, a tick with the workers stalled", true),
+    ] {
         let (mean_s, added) = anchors_s(&earth, &feet[..ANCHORS], is_stalled, &mut dice)?;
         rows.push(Row::time(name, Some(mean_s), t_s, 1.0 / 3.0).noting(format!("{added:.1} colliders added a tick")));
     }

@@ -1,11 +1,12 @@
 //! Scattered objects: one region, long lists, the per-frame loop and physics anchors.
 
 use crate::row::{Row, median, timed};
+use crate::trial::Trial;
 use anyhow::{Result, ensure};
 use facett::collide::Anchor;
 use facett::glam::DVec3;
 use facett::props::scatter::{Rule, Scatter, ScatterOptions, Scatterer, SolidOptions, Solids, Subset};
-use facett::{Context, OpenOptions, World, open_world, query};
+use facett::{Context, World, query};
 use std::time::{Duration, Instant};
 
 const REGIONS: usize = 40;
@@ -13,30 +14,33 @@ const FRAME_S: f64 = 1.0 / 60.0;
 const FRAMES: usize = 240;
 const ANCHORS: usize = 64;
 
-pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let (t_s, earth) = (trial.t_s, trial.world("earthlike")?);
+    let sites: &[_; 3] = &trial.dry_sites(&earth)?;
     let mut rows = Vec::new();
     for name in ["earthlike", "moonlike", "marslike"] {
-        let world = open_world(name, OpenOptions::default())?;
+        let world = trial.world(name)?;
         let scatter = Scatter::new(&world, Rule::rocks(&world))?;
         let times = (0..scatter.rules().len()).map(|rule| Ok((region_s(&scatter, rule, sites)?, rule)));
         let times = times.collect::<Result<Vec<_>>>()?;
         let ((mean_s, objects), rule) = times.into_iter().fold(((0.0, 0), 0), |a, b| if b.0.0 > a.0.0 { b } else { a });
         let note = format!("slowest rule, {}: {objects} objects", scatter.rule(rule).map_or("", |rule| &rule.name));
-        rows.push(Row::time(&format!("{name}: a region of 1,024 slots"), Some(mean_s), t_s, 1.0 / 30.0).noting(note));
+        rows.push(
+            Row::time(&format!("{name}: a scatter region of 1,024 slots"), Some(mean_s), t_s, 1.0 / 30.0).noting(note),
+        );
     }
-    let (earth, context) = (open_world("earthlike", OpenOptions::default())?, Context::new(Some(1))?);
-    let forest = Scatter::new(&earth, [forest()])?;
+    let (forest, context) = (Scatter::new(&earth, [forest()])?, Context::new(Some(1))?);
     let (mean_s, objects) = region_s(&forest, 0, sites)?;
     let note = format!("{objects} objects");
-    rows.push(Row::time("a region of unbroken forest", Some(mean_s), t_s, 1.0 / 30.0).noting(note));
+    rows.push(Row::time("a scatter region of unbroken forest", Some(mean_s), t_s, 1.0 / 30.0).noting(note));
     // Slots are widest, and so all taken, in the middle of a face.
     let packed = Rule { spacing_m: earth.shape().cell_m(16, 32), footprint: 0.0, ..self::forest() };
     let (mean_s, objects) = region_s(&Scatter::new(&earth, [packed])?, 0, &[[1.0, 1.0], [91.0, -1.0], [-91.0, 1.0]])?;
     let note = format!("{objects} objects");
-    rows.push(Row::time("a region with every slot taken", Some(mean_s), t_s, 1.0 / 30.0).noting(note));
+    rows.push(Row::time("a scatter region with every slot taken", Some(mean_s), t_s, 1.0 / 30.0).noting(note));
     rows.push(listing_row(&forest, sites[0], &context)?);
     rows.extend(frame_rows(t_s, &forest, sites[0], &context)?);
-    rows.push(anchors_row(t_s, &open_world("moonlike", OpenOptions::default())?, sites[0], &context)?);
+    rows.push(anchors_row(t_s, &trial.world("moonlike")?, sites[0], &context)?);
     Ok(rows)
 }
 
@@ -54,7 +58,7 @@ fn region_s(scatter: &Scatter, rule: usize, sites: &[[f64; 2]]) -> Result<(f64, 
         let [lon, lat] = sites[k % sites.len()];
         let place = [lon - lon.signum() * 0.013 * k as f64, lat];
         objects += scatter.region_at(rule, place)?.objects.len();
-        total_s += timed(5, || scatter.region_at(rule, place));
+        total_s += timed(5, || scatter.region_at(rule, place))?;
     }
     Ok((total_s / REGIONS as f64, objects / REGIONS))
 }
@@ -63,11 +67,12 @@ fn listing_row(forest: &Scatter, site: [f64; 2], context: &Context) -> Result<Ro
     let each_s = |radius_m: f64| -> Result<(f64, usize)> {
         let list = || forest.objects_near(site, radius_m, Subset::ALL, context.pool());
         let count = list()?.len();
-        Ok((timed(3, list) / count as f64, count))
+        Ok((timed(3, list)? / count as f64, count))
     };
     let ((small_s, few), (large_s, many)) = (each_s(1400.0)?, each_s(4400.0)?);
     let note = format!("{:.0} ns each of {few}, {:.0} ns each of {many}", small_s * 1e9, large_s * 1e9);
-    Ok(Row::at_most("listing ten times as many, time each", Some(large_s / small_s), 1.25, "x").noting(note))
+    Ok(Row::at_most("listing a forest: time each, at ten times the trees", Some(large_s / small_s), 1.25, "x")
+        .noting(note))
 }
 
 fn above(world: &World, point: DVec3, altitude_m: f64) -> Result<DVec3> {

@@ -1,14 +1,15 @@
 //! The rows that `tests/godot/bench_space.gd` measures in real Godot.
 
-use crate::godot::run;
+use crate::godot::Figures;
 use crate::row::Row;
+use crate::trial::Trial;
 use anyhow::Result;
 
-/// With no command, the rows say that they did not run.
-pub fn rows(t_s: f64, command: &[String]) -> Result<Vec<Row>> {
-    let figures = run(command, &["--script", "bench_space.gd"], "", [0.0; 2])?;
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    // The voyage finds its own sites in the seed's galaxy.
+    let figures = Figures::of(trial, &["--script", "bench_space.gd"], "", [0.0; 2])?;
     Ok(vec![
-        Row::time("moon to planet to star, worst Godot frame", figures["worst_s"].as_f64(), t_s, 1.0 / 4.0),
-        Row::time("the same, p99", figures["p99_s"].as_f64(), t_s, 1.0 / 4.0),
+        figures.time("moon to planet to star, worst Godot frame", "worst_s", 4.0)?,
+        figures.time("moon to planet to star, p99 Godot frame", "p99_s", 4.0)?,
     ])
 }

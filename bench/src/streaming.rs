@@ -1,11 +1,12 @@
 //! A cold start at 2 m, and selection once it is over. Each row is the worst of the sites.
 
 use crate::row::{Row, timed};
+use crate::trial::Trial;
 use anyhow::{Result, ensure};
 use cpu_time::ProcessTime;
 use facett::select::{Scene, Walk};
-use facett::world::{Description, Preset};
-use facett::{Context, Descent, Frame, Selection, StreamOptions, Streamer, View, World, query};
+use facett::world::Preset;
+use facett::{Context, Descent, Frame, Selection, StreamOptions, Streamer, View, query};
 use std::time::{Duration, Instant};
 
 const FRAME_S: f64 = 1.0 / 60.0;
@@ -32,28 +33,28 @@ pub fn settle(streamer: &mut Streamer, view: View) -> Result<Start> {
     }
 }
 
-/// `sites` are on `earthlike`. Each other preset starts at its own site and at the first of these.
-pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
+/// Each preset starts at its own site and at a random one, and `earthlike` at two more.
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let sites: [_; 3] = trial.dry_sites(&trial.world("earthlike")?)?;
     let mut rows = Vec::new();
     for preset in Preset::ALL {
-        let own_site = query::site(&World::new(Description::of_preset(preset))?)?;
+        let own_site = query::site(&trial.world(preset.name())?)?;
         let is_earth = preset == Preset::Earthlike;
-        let sites = [&[own_site][..], if is_earth { sites } else { &sites[..1] }].concat();
-        let all = preset_rows(t_s, preset, &sites)?;
+        let sites = [&[own_site][..], if is_earth { &sites } else { &sites[..1] }].concat();
+        let all = preset_rows(trial, preset, &sites)?;
         // The rest do not depend on the geology.
         rows.extend(all.into_iter().take(if is_earth { usize::MAX } else { 3 }));
     }
     Ok(rows)
 }
 
-fn preset_rows(t_s: f64, preset: Preset, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    let (options, description) = (StreamOptions::default(), Description::of_preset(preset));
-    let scouted = World::new(description.clone())?;
+fn preset_rows(trial: &Trial, preset: Preset, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
+    let (t_s, options, scouted) = (trial.t_s, StreamOptions::default(), trial.world(preset.name())?);
     let mut worst = [0.0; 6];
     for &site in sites {
         let view = Descent::new(&scouted, site)?.view_from(2.0);
         // A new world, so that building its rivers counts.
-        let world = &World::new(description.clone())?;
+        let world = &trial.world(preset.name())?;
         let mut streamer = Context::new(None)?.streamer(world, options)?;
         let start = settle(&mut streamer, view)?;
 
@@ -63,7 +64,8 @@ fn preset_rows(t_s: f64, preset: Preset, sites: &[[f64; 2]]) -> Result<Vec<Row>>
                 Scene::new(residency, &[view], &options.select, world.deepest_level(options.select.grid), usize::MAX);
             walk.for_drawing(residency, &scene);
             selection.fill(residency, &scene, &walk);
-        });
+            anyhow::Ok(())
+        })?;
         ensure!(selection == streamer.frame().selection, "the timed selection is not the streamer's");
         let megabytes = streamer.frame().stats.cache_bytes as f64 / 1e6;
         let figures = [

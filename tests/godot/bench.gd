@@ -1,7 +1,7 @@
 extends SceneTree
 ## Prints what a planet costs the main thread, as one line: `BENCH {json}`.
 ##
-## User arguments: optionally the longitude and latitude of the site.
+## User arguments: optionally the longitude and latitude of the site, and then the world's seed.
 
 const SIZE := Vector2i(1600, 900)
 const FRAME_US := 16667
@@ -16,6 +16,8 @@ var _viewport := SubViewport.new()
 var _planet := FacettPlanet.new()
 var _camera := Camera3D.new()
 var _site: Vector2
+## Negative for the preset's own.
+var _seed := -1
 var _next_frame_us := 0
 
 
@@ -26,20 +28,30 @@ func _initialize() -> void:
 	_viewport.own_world_3d = true
 	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	_camera.fov = 60.0
+	var arguments := OS.get_cmdline_user_args()
+	if arguments.size() > 2:
+		_seed = arguments[2].to_int()
+		seed(_seed)
+	_planet.world = _new_world()
 	_viewport.add_child(_planet)
 	_viewport.add_child(_camera)
 	root.add_child(_viewport)
 	await process_frame
 	_planet.set_process_internal(false)
-	var arguments := OS.get_cmdline_user_args()
 	_site = _planet.get_site()
-	if arguments.size() == 2:
+	if arguments.size() >= 2:
 		_site = Vector2(arguments[0].to_float(), arguments[1].to_float())
 
 	_prepare()
 	await _teleport(_site)
 	print("BENCH ", JSON.stringify(await _measure()))
 	quit()
+
+
+func _new_world() -> FacettWorld:
+	var world := FacettWorld.open("earthlike")
+	world.seed = _seed
+	return world
 
 
 ## For a script that extends this one, to put things on the planet.
@@ -112,7 +124,7 @@ func _flight() -> float:
 
 func _teleport_from_the_antipode() -> float:
 	# Dropping the tiles makes every repeat load them all.
-	_planet.world = FacettWorld.open("earthlike")
+	_planet.world = _new_world()
 	await _teleport(Vector2(_site.x - 180.0 * signf(_site.x + 1e-9), -_site.y))
 	return await _teleport(_site)
 

@@ -2,7 +2,7 @@ extends SceneTree
 ## Prints what 64 anchors at 10 m/s cost the main thread, as one line: `BENCH {json}`.
 ##
 ## The figure is a whole headless frame, with the physics engine's share and this script's.
-## User arguments: optionally the longitude and latitude of the site.
+## User arguments: optionally the longitude and latitude of the site, and then the world's seed.
 
 const ANCHORS := 64
 const SPEED_M_S := 10.0
@@ -10,15 +10,18 @@ const SPEED_M_S := 10.0
 const SPACING_M := 200.0
 const TICK_US := 16667
 const WARM_TICKS := 180
-const TICKS := 600
+const TICKS := 300
 
 
 func _initialize() -> void:
 	var planet := FacettPlanet.new()
+	var arguments := OS.get_cmdline_user_args()
+	if arguments.size() > 2:
+		planet.world = FacettWorld.open("earthlike")
+		planet.world.seed = arguments[2].to_int()
 	root.add_child(planet)
 	await process_frame
-	var arguments := OS.get_cmdline_user_args()
-	if arguments.size() == 2:
+	if arguments.size() >= 2:
 		var start := Node3D.new()
 		root.add_child(start)
 		planet.place(start, arguments[0].to_float(), arguments[1].to_float(), 0.0)

@@ -13,7 +13,7 @@ func _prepare() -> void:
 	# The flight starts at the site, and stays over the city.
 	var half_flight_m := FLIGHT_M_PER_S * FLIGHT_FRAMES / 120.0
 	var lat := _site.y + rad_to_deg(half_flight_m / _planet.get_radius_m())
-	_city.generate_city(_site.x, lat, BUILDINGS)
+	_city.generate_city(_site.x, lat, BUILDINGS, maxi(_seed, 0))
 	_city.wait_until_loaded()
 
 

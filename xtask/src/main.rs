@@ -1,12 +1,14 @@
 //! `cargo xtask`: everything that takes more than one cargo command.
 
 mod addon;
+mod docs;
 mod files;
 mod fresh;
 mod godot;
 mod installed;
 mod package;
 mod shell;
+mod soak;
 mod suite;
 
 use anyhow::Result;
@@ -29,19 +31,28 @@ enum Task {
         #[arg(long, default_value = "forward_plus")]
         renderer: String,
     },
-    /// Runs the Rust, C and Godot tests
+    /// Runs the Rust, C and Godot tests, and the snippets of the docs
     Test {
-        /// Run only the Godot tests whose name or renderer contains this
-        #[arg(long, value_name = "NAME")]
-        godot: Option<String>,
-    },
-    /// Prints each speed and memory figure beside its target
-    Bench {
-        #[arg(long)]
-        json: bool,
-        /// Run only the groups of rows whose name contains this
-        #[arg(long, value_name = "NAME")]
+        /// Run only the tests of Godot and the docs whose name or renderer contains this
+        #[arg(long, alias = "godot", value_name = "NAME")]
         only: Option<String>,
+    },
+    /// Streams for a long time under faults and with little memory, alone and then in Godot
+    Soak {
+        #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+        frames: u64,
+        /// The default is a new one, which is printed
+        #[arg(long, value_name = "N")]
+        seed: Option<u32>,
+        /// Run only this part
+        #[arg(long, value_name = "PART")]
+        only: Option<soak::Part>,
+    },
+    /// Prints each speed and memory figure beside its target and its peer
+    Bench {
+        /// --json, --markdown, --seed N, --only NAMES
+        #[arg(allow_hyphen_values = true)]
+        options: Vec<String>,
     },
     /// Renders the pictures of docs/gallery.md in Godot
     Gallery {
@@ -91,8 +102,9 @@ impl Platforms {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo { screenshots, renderer } => demo(screenshots, &renderer),
-        Task::Test { godot } => suite::run_all(godot.as_deref()),
-        Task::Bench { json, only } => bench(json, only),
+        Task::Test { only } => suite::run_all(only.as_deref()),
+        Task::Soak { frames, seed, only } => soak::run_all(frames, seed, only),
+        Task::Bench { options } => bench(&options),
         Task::Gallery { only } => gallery(only),
         Task::Addon => addon::build().map(|folder| println!("{}", folder.display())),
         Task::Package(platforms) => platforms.list().and_then(|platforms| package::run(&platforms)),
@@ -114,13 +126,19 @@ fn main() -> ExitCode {
 
 fn demo(screenshots: bool, renderer: &str) -> Result<()> {
     let (godot, project) = (Godot::find()?, root().join("samples/godot"));
-    addon::install_in(&project)?;
+    // A missing tool is named before the long build.
     let mut command = godot.drawing(&project, renderer)?;
+    addon::install_in(&project)?;
     if godot::has_display() && !screenshots {
         return run(&mut command);
     }
     let folder = target_dir().join("demo");
     std::fs::create_dir_all(&folder)?;
+    if !godot::has_display() {
+        // The drivers are likely to be software ones.
+        command.args(["--resolution", "960x540"]);
+    }
+    eprintln!("Writing screenshots to {}", folder.display());
     take_pictures("demo", command.args(["--", "--screenshots"]).arg(folder))
 }
 
@@ -142,11 +160,12 @@ fn gallery(only: Option<String>) -> Result<()> {
     })
 }
 
-fn bench(json: bool, only: Option<String>) -> Result<()> {
-    // The rows of the C API load the library beside the benchmark.
+fn bench(options: &[String]) -> Result<()> {
+    // The benchmark finds the library and the command beside itself.
     addon::libraries()?;
-    let mut bench = cargo(&["run", "--quiet", "--release", "--package", "facett-bench", "--"]);
-    bench.args(json.then_some("--json")).args(only.iter().flat_map(|only| ["--only", only]));
+    run(&mut cargo(&["build", "--release", "--package", "facett-bench", "--package", "facett-cli"]))?;
+    let mut bench = Command::new(target_dir().join("release/facett-bench"));
+    bench.args(options);
     let project = root().join("tests/godot");
     // The other rows still run without Godot, and its rows say that they did not.
     match Godot::find().and_then(|godot| godot.drawing(&project, "forward_plus")) {

@@ -1,8 +1,9 @@
 //! The shared library beside this executable, as a C program sees it. The layouts are those of `ffi/abi.txt`.
 
-use anyhow::{Context as _, Result, ensure};
+use crate::trial::built;
+use anyhow::{Result, ensure};
 use facett::View;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{null, null_mut};
 
 type Object = *mut c_void;
@@ -60,7 +61,7 @@ macro_rules! calls {
 calls! {
     last_error() -> *const c_char;
     context_new(*const c_void, *mut Object) -> i32;
-    world_open(Object, *const c_char, *const c_void, *mut Object) -> i32;
+    world_parse(Object, *const c_char, *const c_char, *const c_void, *mut Object) -> i32;
     streamer_new(Object, Object, *const c_void, *mut Object) -> i32;
     view_init(*mut CView, usize) -> i32;
     select(Object, *const CView, usize, *const c_void, *mut Patch, usize, usize, *mut usize, *mut c_void) -> i32;
@@ -83,14 +84,14 @@ pub struct Earth {
 
 // SAFETY, throughout: the signatures are the header's, and each pointer outlives its call.
 impl Earth {
-    pub fn open() -> Result<Self> {
-        let path = std::env::current_exe()?.with_file_name(libloading::library_filename("facett"));
-        let library = unsafe { libloading::Library::new(&path) }.context("build facett-ffi in the same profile")?;
+    pub fn open(seed: u64) -> Result<Self> {
+        let text = CString::new(format!("format = 1\npreset = 'earthlike'\nseed = {seed}"))?;
+        let library = unsafe { libloading::Library::new(built(libloading::library_filename("facett"))?) }?;
         let (mut context, mut world, mut streamer) = (null_mut(), null_mut(), null_mut());
         let mut earth = Self { calls: unsafe { Calls::of(library) }?, context, world, streamer };
         earth.check(unsafe { (earth.calls.context_new)(null(), &mut context) })?;
         earth.context = context;
-        earth.check(unsafe { (earth.calls.world_open)(context, c"earthlike".as_ptr(), null(), &mut world) })?;
+        earth.check(unsafe { (earth.calls.world_parse)(context, text.as_ptr(), null(), null(), &mut world) })?;
         earth.world = world;
         earth.check(unsafe { (earth.calls.streamer_new)(context, world, null(), &mut streamer) })?;
         earth.streamer = streamer;

@@ -2,21 +2,17 @@
 
 mod library;
 
-use crate::row::{Row, median};
+use crate::row::{Row, duration, median, timed};
 use crate::streaming::settle;
+use crate::trial::Trial;
 use anyhow::{Result, ensure};
 use facett::tile::PatchMesh;
-use facett::{Context, Descent, OpenOptions, SelectOptions, StreamOptions, View, open_world, query};
+use facett::{Context, Descent, SelectOptions, StreamOptions, View, query};
 use library::{Earth, Frame, Patch};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const ROUNDS: usize = 401;
 const FRAME_S: f64 = 1.0 / 60.0;
-
-fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let start = Instant::now();
-    work().map(|()| start.elapsed().as_secs_f64())
-}
 
 /// The two take turns, and turns to go first, so that they meet the same machine. Each gives a number that
 /// stands for its answer.
@@ -30,19 +26,20 @@ fn compared(
         let (mut times_s, mut answers) = ([0.0; 2], [0.0; 2]);
         for side in [round / 2 % 2, 1 - round / 2 % 2] {
             let work: &mut dyn FnMut(usize) -> Result<f64> = if side == 0 { &mut c } else { &mut rust };
-            times_s[side] = seconds(|| work(round).map(|answer| answers[side] = answer))?;
+            times_s[side] = timed(1, || work(round).map(|answer| answers[side] = answer))?;
         }
         ensure!(answers[0] == answers[1] && answers[0] != 0.0, "{name}: C and Rust answer {answers:?}");
         ratios.push(times_s[0] / times_s[1]);
         rust_times_s.push(times_s[1]);
     }
     let row = Row::at_most(&format!("C over Rust: {name}"), Some(100.0 * (median(ratios) - 1.0)), 5.0, "%");
-    Ok(row.noting(format!("of {:.2?}", Duration::from_secs_f64(median(rust_times_s)))))
+    Ok(row.noting(format!("of {}", duration(median(rust_times_s)))))
 }
 
-pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
-    let (c, world, context) = (Earth::open()?, open_world("earthlike", OpenOptions::default())?, Context::new(None)?);
-    let standing = Descent::new(&world, sites[0])?.view_from(2.0);
+pub fn rows(trial: &mut Trial) -> Result<Vec<Row>> {
+    let (c, world, context) = (Earth::open(trial.seed)?, trial.world("earthlike")?, Context::new(None)?);
+    let [site] = trial.dry_sites(&world)?;
+    let standing = Descent::new(&world, site)?.view_from(2.0);
     // Far enough apart that every update selects.
     let views = [0.0, 0.01].map(|up_m| View::new(standing.eye + standing.up * up_m, standing.forward, standing.up));
     let c_views = [c.view(&views[0])?, c.view(&views[1])?];
@@ -67,8 +64,7 @@ pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
         |round| Ok(streamer.update(&[views[round % 2]], FRAME_S)?.stats.has_selected.into()),
     )?;
 
-    let mut dice = fastrand::Rng::with_seed(sites[0][0].to_bits());
-    let places: Vec<_> = (0..256).map(|_| crate::kernel::random_place(&mut dice)).collect();
+    let places: Vec<_> = (0..256).map(|_| trial.place()).collect();
     let mut heights_m = vec![0.0; places.len()];
     let heights = compared(
         "256 heights",
@@ -86,8 +82,13 @@ pub fn rows(t_s: f64, sites: &[[f64; 2]]) -> Result<Vec<Row>> {
 
     let count = c.select(&c_views[0], &mut patches)?;
     let mut vertices = vec![[0; _]; PatchMesh::vertex_count(options.grid)];
-    let mut every_patch_s =
-        |_| seconds(|| patches[..count].iter().try_for_each(|patch| c.vertices(patch.id, &mut vertices)));
-    let patch_s = median((0..31).map(&mut every_patch_s).collect::<Result<_>>()?) / count as f64;
-    Ok(vec![select, update, heights, rays, Row::time("a patch's vertex buffer, from C", Some(patch_s), t_s, 0.001)])
+    let every_patch = || patches[..count].iter().try_for_each(|patch| c.vertices(patch.id, &mut vertices));
+    let patch_s = timed(31, every_patch)? / count as f64;
+    Ok(vec![
+        select,
+        update,
+        heights,
+        rays,
+        Row::time("a patch's vertex buffer, from C", Some(patch_s), trial.t_s, 0.001),
+    ])
 }
