@@ -14,7 +14,9 @@ pub fn libraries() -> Result<PathBuf> {
     if let Some(folder) = std::env::var_os("FACETT_LIBRARY_DIR") {
         return Ok(std::path::absolute(folder)?);
     }
-    run(&mut cargo(&["build", "--release", "--package", "facett-godot", "--package", "facett-ffi"]))?;
+    let mut build = cargo(&["build", "--release", "--package", "facett-godot", "--package", "facett-ffi"]);
+    // Cargo's own configuration may name another folder.
+    run(build.arg("--target-dir").arg(target_dir()))?;
     Ok(target_dir().join("release"))
 }
 
@@ -34,7 +36,11 @@ pub fn copy_all_but_libraries(addon: &Path) -> Result<()> {
 
 pub fn install_in(project: &Path) -> Result<()> {
     copy(&build()?, &project.join(FOLDER))?;
-    // Only the editor writes this list, and without it a project does not load the extension.
+    enable_in(project)
+}
+
+/// Only the editor writes this list, and without it a project does not load the extension.
+pub fn enable_in(project: &Path) -> Result<()> {
     fs::create_dir_all(project.join(".godot"))?;
     Ok(fs::write(project.join(".godot/extension_list.cfg"), format!("res://{FOLDER}/facett.gdextension\n"))?)
 }

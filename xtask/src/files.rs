@@ -14,6 +14,12 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     list(folder, WalkBuilder::new(folder).standard_filters(false))
 }
 
+/// Those that git would keep, but for hidden ones.
+pub fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    // A downloaded archive has the ignore files and no repository.
+    list(folder, WalkBuilder::new(folder).git_global(false).require_git(false))
+}
+
 fn list(folder: &Path, walk: &mut WalkBuilder) -> Result<Vec<PathBuf>> {
     let mut names = Vec::new();
     for entry in walk.sort_by_file_name(Ord::cmp).build() {
@@ -28,7 +34,7 @@ fn list(folder: &Path, walk: &mut WalkBuilder) -> Result<Vec<PathBuf>> {
 /// Copies what git would keep of a folder of the repository, as far as its name from there starts with `start`.
 pub fn copy_sources(folder: &str, start: &str, to: &Path) -> Result<()> {
     let folder = root().join(folder);
-    let names = list(&folder, WalkBuilder::new(&folder).git_global(false))?;
+    let names = sources_in(&folder)?;
     let mut names = names.iter().filter(|name| name.to_string_lossy().starts_with(start));
     names.try_for_each(|name| copy(&folder.join(name), &to.join(name)))
 }

@@ -1,5 +1,6 @@
 //! Tests in a new project outside the checkout, into which the addon is dropped as a user drops it.
 
+use crate::docs::Manual;
 use crate::files::copy;
 use crate::godot::{Godot, run_checked};
 use crate::shell::{root, target_dir};
@@ -14,11 +15,13 @@ use tempfile::TempDir;
 
 pub type Test = fn(&Project) -> Result<()>;
 
-pub const TESTS: [(&str, Test); 4] = [
+pub const EXPORT: &str = "export.headless";
+pub const TESTS: [(&str, Test); 5] = [
     ("editor.gl_compatibility", |project| editor(project, "gl_compatibility", "")),
     // This renderer draws every frame of the editor, which in software is too slow for the whole session.
     ("editor.forward_plus", |project| editor(project, "forward_plus", "preview")),
-    ("export.headless", export),
+    (EXPORT, export),
+    ("docs.gl_compatibility", docs),
     ("tutorial.headless", tutorial),
 ];
 
@@ -134,11 +137,21 @@ fn export(project: &Project) -> Result<()> {
     Ok(())
 }
 
+/// Runs the docs' GDScript and shaders.
+fn docs(project: &Project) -> Result<()> {
+    Manual::read()?.write_hosts("godot/", &project.folder)?;
+    project.add(&["support", "editor/maps.gd"])?;
+    copy(&root().join("samples/worlds"), &project.folder)?;
+    project.add_addon()?;
+    addon::enable_in(&project.folder)?;
+    let mut command = project.godot.drawing(&project.folder, "gl_compatibility")?;
+    command.args(["--resolution", "320x180", "--fixed-fps", "60", "--script", "docs.gd", "--"]);
+    project.run_to_verdict("blocks", command.arg(logs().join(project.name))).map(drop)
+}
+
 /// Walks with the tutorial's own script, under both physics engines.
 fn tutorial(project: &Project) -> Result<()> {
-    let page = fs::read_to_string(root().join("docs/tutorial.md"))?;
-    let script = page.split_once("```gdscript\n").and_then(|(_, rest)| rest.split_once("```"));
-    fs::write(project.folder.join("player.gd"), script.context("the tutorial has no script")?.0)?;
+    Manual::read()?.write_hosts("tutorial/", &project.folder)?;
     project.add(&["editor/tutorial.gd", "support/harness.gd", "support/error_log.gd"])?;
     project.add_addon()?;
     project.run("import", project.headless().arg("--import"))?;

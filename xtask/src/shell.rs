@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 use wait_timeout::ChildExt;
 
@@ -50,11 +50,13 @@ pub fn run_within(command: &mut Command, limit: Duration) -> Result<()> {
     }
 }
 
+pub fn is_debian() -> bool {
+    std::fs::read_to_string("/etc/os-release").is_ok_and(|text| text.lines().any(|line| line == "ID=debian"))
+}
+
 /// Whether this is a Debian on which we may install packages.
 pub fn can_install() -> bool {
-    let is_debian =
-        std::fs::read_to_string("/etc/os-release").is_ok_and(|text| text.lines().any(|line| line == "ID=debian"));
-    is_debian && Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0")
+    is_debian() && Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0")
 }
 
 /// Makes sure that a program is on the PATH, by installing Debian's packages where it can.
@@ -62,22 +64,22 @@ pub fn require(program: &str, packages: &[&str]) -> Result<()> {
     which::which(program).map(drop).or_else(|_| install(&format!("`{program}`"), packages))
 }
 
-/// What the C++ viewer needs on Linux.
-pub fn require_opengl() -> Result<()> {
-    let found = output(Command::new("pkg-config").args(["glfw3", "gl"]));
-    found.map(drop).or_else(|_| install("GLFW", &["pkg-config", "libglfw3-dev", "libgl-dev", "libgl1-mesa-dri"]))
+/// Debian's packages for the C++ viewer, unless it has what it needs.
+pub fn missing_for_opengl() -> &'static [&'static str] {
+    match output(Command::new("pkg-config").args(["glfw3", "gl"])) {
+        Ok(_) => &[],
+        Err(_) => &["pkg-config", "libglfw3-dev", "libgl-dev", "libgl1-mesa-dri"],
+    }
 }
 
 pub fn install(what: &str, packages: &[&str]) -> Result<()> {
+    if packages.is_empty() {
+        return Ok(());
+    }
     ensure!(can_install(), "{what} is needed. On Debian or Ubuntu: sudo apt-get install {}", packages.join(" "));
-    let apt = |arguments: &[&str]| {
-        let mut command = Command::new("apt-get");
-        run(command
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .args(arguments)
-            .stdin(Stdio::null())
-            .stdout(std::io::stderr()))
-    };
+    eprintln!("Installing {what} with apt: {}", packages.join(" "));
+    let apt =
+        |arguments: &[&str]| output(Command::new("apt-get").env("DEBIAN_FRONTEND", "noninteractive").args(arguments));
     apt(&["update", "-qq"])?;
-    apt(&[&["install", "-y", "-qq"], packages].concat())
+    apt(&[&["install", "-y", "-qq"], packages].concat()).map(drop)
 }

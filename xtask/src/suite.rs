@@ -1,8 +1,8 @@
-//! The test suite: cargo's tests, which include the C ones, and then the scripts in real Godot.
+//! The test suite: cargo's tests, which include the C ones, and then the scripts in real Godot and the docs.
 
 use crate::godot::{Godot, OLDEST_FOR_TESTS, run_checked};
-use crate::shell::{cargo, install, require, require_opengl, root, run, target_dir};
-use crate::{addon, fresh};
+use crate::shell::{cargo, install, missing_for_opengl, root, run, target_dir};
+use crate::{addon, docs, fresh};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,8 @@ enum Mode {
 }
 
 /// The scripts in `demo` run in the project in samples/godot.
-const FOLDERS: [(&str, &[Mode]); 5] = [
+const FOLDERS: [(&str, &[Mode]); 6] = [
+    ("soak", &[Mode::Renderer("forward_plus")]),
     ("physics", &[Mode::Physics("jolt"), Mode::Physics("godot_physics")]),
     ("pictures", &[Mode::Renderer("forward_plus"), Mode::Renderer("mobile"), Mode::Renderer("gl_compatibility")]),
     ("looks", &[Mode::Renderer("forward_plus")]),
@@ -72,15 +73,24 @@ pub fn run_all(only: Option<&str>) -> Result<()> {
         for name in scripts_in(&project.join(folder))? {
             for mode in modes {
                 let script = scripts.join(format!("{name}.gd"));
-                let run = move |name: &str| run_script(name, mode.command(godot, home)?, &script);
+                let run =
+                    move |name: &str| run_script(name, mode.command(godot, home)?, &script, &[], TIME_LIMIT).map(drop);
                 tests.push((format!("{folder}.{name}.{}", mode.name()), Box::new(run)));
             }
         }
     }
+    tests.extend(docs::TESTS.iter().map(|&(name, test)| -> Test { (name.into(), Box::new(move |_| test())) }));
     tests.retain(|(name, _)| only.is_none_or(|only| name.contains(only)));
+    ensure!(!tests.is_empty(), "no test's name contains that");
+    if !ignores_nothing()
+        && let Err(reason) = godot.export_template()
+        && let Some((name, _)) = tests.extract_if(.., |(name, _)| name == fresh::EXPORT).next()
+    {
+        println!("test {name} ... ignored: {reason}");
+    }
     let failed = count_failures(&tests);
-    println!("godot: {} passed, {failed} failed", tests.len() - failed);
-    ensure!(failed == 0 && !tests.is_empty(), "the Godot tests did not pass");
+    println!("Godot and docs: {} passed, {failed} failed", tests.len() - failed);
+    ensure!(failed == 0 && !tests.is_empty(), "the tests of Godot and the docs did not pass");
     Ok(())
 }
 
@@ -90,7 +100,7 @@ fn count_failures(tests: &[Test]) -> usize {
         for number in 0..AT_ONCE {
             let runner = std::thread::Builder::new().name(format!("user-{number}")).spawn_scoped(scope, || {
                 while let Some((name, test)) = tests.get(next.fetch_add(1, Relaxed)) {
-                    failed.fetch_add((!passes(&format!("godot {name}"), || test(name))).into(), Relaxed);
+                    failed.fetch_add((!passes(name, || test(name))).into(), Relaxed);
                 }
             });
             runner.expect("a thread starts");
@@ -108,30 +118,41 @@ fn scripts_in(folder: &Path) -> Result<Vec<String>> {
     Ok(scripts)
 }
 
+fn ignores_nothing() -> bool {
+    std::env::var_os("FACETT_TEST_DATA").is_some()
+}
+
+/// Debian's packages for all that the tests lack, so that a user is asked once.
+fn missing_packages() -> Vec<&'static str> {
+    let programs = [
+        ("cc", "gcc"),
+        ("c++", "g++"),
+        ("nm", "binutils"),
+        ("make", "make"),
+        ("glslangValidator", "glslang-tools"),
+        ("python3", "python3"),
+        ("xvfb-run", "xvfb"),
+        ("xauth", "xauth"),
+    ];
+    let missing = programs.into_iter().filter(|(program, _)| which::which(program).is_err());
+    let mut packages: Vec<_> = missing.map(|(_, package)| package).collect();
+    packages.extend(missing_for_opengl());
+    // Another driver's file may be there without its hardware.
+    let mut drivers = fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten();
+    if !drivers.any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_icd")) {
+        packages.extend(["mesa-vulkan-drivers", "libvulkan1"]);
+    }
+    packages
+}
+
 fn run_cargo_tests() -> Result<()> {
     if cfg!(target_os = "linux") {
-        for (program, package) in [
-            ("cc", "gcc"),
-            ("c++", "g++"),
-            ("nm", "binutils"),
-            ("make", "make"),
-            ("glslangValidator", "glslang-tools"),
-            ("python3", "python3"),
-            ("xvfb-run", "xvfb"),
-            ("xauth", "xauth"),
-        ] {
-            require(program, &[package])?;
-        }
-        require_opengl()?;
-        // Another driver's file may be there without its hardware.
-        let mut drivers = fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten();
-        if !drivers.any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_icd")) {
-            install("lavapipe, a software Vulkan driver,", &["mesa-vulkan-drivers", "libvulkan1"])?;
-        }
+        install("more software for the tests", &missing_packages())?;
     }
     let libraries = addon::libraries()?;
     let test = |arguments: &[&str]| run(cargo(&["test"]).args(arguments).env("FACETT_LIBRARY_DIR", &libraries));
-    if std::env::var_os("FACETT_TEST_DATA").is_some() {
+    test(&["--package", "xtask"])?;
+    if ignores_nothing() {
         return test(&["--no-fail-fast", "--", "--include-ignored"]);
     }
     test(&[])?;
@@ -154,13 +175,20 @@ pub fn passes(name: &str, test: impl FnOnce() -> Result<()>) -> bool {
     outcome.inspect_err(|error| println!("{error:#}")).is_ok()
 }
 
-fn run_script(name: &str, mut command: Command, script: &Path) -> Result<()> {
+/// Returns what the script printed.
+pub fn run_script(
+    name: &str,
+    mut command: Command,
+    script: &Path,
+    arguments: &[&str],
+    limit: Duration,
+) -> Result<String> {
     // Tests that run at once must not share `user://`. Those that follow each other gain from its shader cache.
     command.env("XDG_DATA_HOME", logs().join(std::thread::current().name().unwrap_or("user")));
-    command.args(["--fixed-fps", "60", "--script"]).arg(script).arg("--").arg(logs().join(name));
-    let (outcome, output) = run_checked(&mut command, &logs().join(format!("{name}.log")), TIME_LIMIT)?;
+    command.args(["--fixed-fps", "60", "--script"]).arg(script).arg("--").arg(logs().join(name)).args(arguments);
+    let (outcome, output) = run_checked(&mut command, &logs().join(format!("{name}.log")), limit)?;
     outcome.with_context(|| output.clone())?;
-    check_verdict(&output)
+    check_verdict(&output).map(|()| output)
 }
 
 /// Godot exits 0 after a leak too, which it reports after the script's verdict.

@@ -10,6 +10,11 @@ use tempfile::TempDir;
 /// Of `moonlike` at 23.5, 0.7, with terrain version 1.
 const HEIGHT_M: &str = "-2073.19";
 
+const INSTALL: &str = "install --locked --git URL facett-cli";
+const ADD: &str = "add --git URL facett";
+/// As the docs have them.
+pub const CARGO_COMMANDS: [&str; 2] = [INSTALL, ADD];
+
 /// Commits the checkout to a repository of its own, as it may be shallow or have changes.
 fn url() -> Result<String> {
     let repository = target_dir().join("from-git/facett.git");
@@ -34,9 +39,14 @@ fn cargo_in(home: &TempDir, arguments: &[&str]) -> Command {
     command
 }
 
+fn from_git(home: &TempDir, line: &str) -> Result<Command> {
+    let url = url()?;
+    Ok(cargo_in(home, &line.split(' ').map(|word| if word == "URL" { &url } else { word }).collect::<Vec<_>>()))
+}
+
 pub fn install() -> Result<()> {
     let home = TempDir::new()?;
-    output(&mut cargo_in(&home, &["install", "--git", &url()?, "--locked", "--debug", "--root", ".", "facett-cli"]))?;
+    output(from_git(&home, INSTALL)?.args(["--debug", "--root", "."]))?;
     fs::write(home.path().join("points.csv"), "lon,lat\n23.5,0.7\n")?;
     let mut facett = Command::new(home.path().join("bin/facett"));
     let printed = output(facett.args(["height", "moonlike", "--points", "points.csv"]).current_dir(home.path()))?;
@@ -47,9 +57,9 @@ pub fn install() -> Result<()> {
 /// With no lock file, so it takes the newest dependencies, as a user's new crate does.
 pub fn depend() -> Result<()> {
     let home = TempDir::new()?;
-    let manifest = format!("package = {{ name = 'game', edition = '2024' }}\ndependencies.facett.git = '{}'\n", url()?);
-    fs::write(home.path().join("Cargo.toml"), manifest)?;
+    fs::write(home.path().join("Cargo.toml"), "[package]\nname = 'game'\nedition = '2024'\n")?;
     copy(&root().join("tests/package/dependent.rs"), &home.path().join("src/main.rs"))?;
+    output(&mut from_git(&home, ADD)?)?;
     let printed = output(&mut cargo_in(&home, &["run"]))?;
     ensure!(printed.contains(HEIGHT_M), "{printed}");
     Ok(())

@@ -4,6 +4,8 @@ mod crates;
 mod foreign;
 mod sdk;
 
+pub use crates::CARGO_COMMANDS;
+
 use crate::fresh;
 use crate::godot::{Godot, OLDEST_FOR_TESTS};
 use crate::package::{Platform, Toolchain};

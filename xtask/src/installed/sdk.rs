@@ -1,10 +1,11 @@
 //! Builds programs against an unpacked SDK, and runs them.
 
 use super::foreign::Machine;
+use crate::docs;
 use crate::files::copy;
 use crate::godot::on_a_display;
 use crate::package::{self, Platform, zig};
-use crate::shell::{output, require, require_opengl, root, run_within};
+use crate::shell::{install, missing_for_opengl, output, require, root, run_within};
 use crate::suite::TIME_LIMIT;
 use anyhow::{Result, ensure};
 use std::fs::{self, File};
@@ -74,29 +75,10 @@ pub fn link_only(platform: Platform) -> Result<()> {
     output(compiler.current_dir(sdk.home.path())).map(drop)
 }
 
-/// The samples that the SDK carries, through `find_package` and through pkg-config.
+/// The samples that the SDK carries, built and run as the docs say.
 pub fn samples(platform: Platform) -> Result<()> {
-    require_opengl()?;
-    let (sdk, machine) = (Sdk::unpack(platform)?, Machine::new(platform)?);
-    let samples = sdk.prefix.join("share/facett/samples");
-    let (c, cpp) = (samples.join("c"), samples.join("cpp"));
-    let by_cmake = [sdk.build_with_cmake(&c, &[])?, sdk.build_with_cmake(&cpp, &[])?];
-    for (folder, line) in [(&c, "make descend"), (&cpp, CPP_LINE)] {
-        let mut shell = Command::new("sh");
-        output(shell.args(["-c", line]).current_dir(folder).env("PKG_CONFIG_PATH", sdk.prefix.join("lib/pkgconfig")))?;
-    }
-    for [c, cpp] in [by_cmake, [c, cpp]] {
-        let printed = sdk.run(&mut machine.command(&c.join("descend")))?;
-        ensure!(printed.contains("settled on"), "{printed}");
-
-        let pictures = TempDir::new()?;
-        let mut viewer = on_a_display(&cpp.join("viewer"))?;
-        viewer.args(["moonlike", "--size", "160x90", "--screenshots"]).arg(pictures.path());
-        sdk.run(viewer.env_remove("LD_LIBRARY_PATH"))?;
-        ensure!(fs::read_dir(pictures.path())?.count() > 1, "the viewer drew nothing");
-    }
-    Ok(())
+    install("GLFW", missing_for_opengl())?;
+    require("cmake", &["cmake"])?;
+    let sdk = Sdk::unpack(platform)?;
+    docs::run_script("sdk.sh", on_a_display(Path::new("bash"))?.env("SDK", &sdk.prefix))
 }
-
-const CPP_LINE: &str = r#"c++ -std=c++17 viewer.cpp -o viewer $(pkg-config --cflags --libs facett glfw3 gl) \
-    -DFACETT_SHADER_DIR="\"$(pkg-config --variable=shaderdir facett)\"" -Wl,-rpath,$(pkg-config --variable=libdir facett)"#;

@@ -1,7 +1,7 @@
 //! The Rust toolchain and the linker that build for one platform.
 
 use super::Platform;
-use crate::shell::{output, require, root, run, target_dir};
+use crate::shell::{install, output, require, root, run, target_dir};
 use anyhow::{Context, Result, ensure};
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -130,6 +130,10 @@ fn zig_folder() -> Result<PathBuf> {
 }
 
 fn install_zig(home: &Path, programs: &Path) -> Result<()> {
+    // Debian ships the part of venv that installs pip separately.
+    if output(Command::new("python3").args(["-c", "import ensurepip"])).is_err() {
+        install("Python's venv", &["python3-venv"])?;
+    }
     eprintln!("Installing Zig in {}", home.display());
     run(Command::new("python3").args(["-m", "venv"]).arg(home))?;
     run(Command::new(programs.join("pip"))

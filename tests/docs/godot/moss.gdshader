@@ -1,0 +1,1 @@
+// block: docs/materials.md#your-own-shader

@@ -1,0 +1,1 @@
+// block: docs/scatter-in-godot.md#your-own-shader

@@ -1,0 +1,3 @@
+extends Node3D
+
+# block: docs/space-in-godot.md#space-in-godot

@@ -1,0 +1,1 @@
+# block: docs/tutorial.md#tutorial-walk-on-a-planet
