@@ -206,7 +206,8 @@ fn every_kind_of_void_is_filled() {
         (with(f32::NAN).nodata("nan"), 1),
         (with(f32::NEG_INFINITY), 1),
         (with(f32::MIN).nodata("-3.40282e+38"), 1),
-        (with(0.0).leave_out([0]), 256),
+        (with(0.0).nodata("-9999").leave_out([0]), 256),
+        (with(f32::NAN).nodata("-1.#QNAN"), 1),
     ] {
         let raster = file.open();
         assert_eq!((height(&raster, 5, 5), voids(&raster)), (70.0, count));

@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
+const URL_SCHEMES: [&str; 5] = ["http:", "https:", "ftp:", "s3:", "gs:"];
+
 /// One open file. Any thread may read it.
 pub trait Bytes: Send + Sync {
     fn size(&self) -> u64;
@@ -92,6 +94,12 @@ impl Files {
         self.system.open(path).map_err(|cause| Error::unreadable(path, cause))
     }
 
+    /// False only if the file is known not to be there. Whoever reads it meets any other failure again.
+    pub(crate) fn may_have(&self, path: &Path) -> bool {
+        use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+        !self.system.open(path).is_err_and(|cause| matches!(cause.kind(), NotFound | NotADirectory | InvalidFilename))
+    }
+
     /// Sorted by path.
     pub fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
         let mut entries = self.system.list(folder).map_err(|cause| Error::unreadable(folder, cause))?;
@@ -121,7 +129,7 @@ struct DiskFile {
 impl FileSystem for Disk {
     fn open(&self, path: &Path) -> io::Result<Arc<dyn Bytes>> {
         // Opening a pipe would wait for its writer.
-        if !path.metadata()?.is_file() {
+        if !path.metadata().map_err(|cause| explain_url(path, cause))?.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
         let file = fs::File::open(path)?;
@@ -144,6 +152,14 @@ impl FileSystem for Disk {
     fn on_disk(&self, path: &Path) -> Option<PathBuf> {
         Some(path.into())
     }
+}
+
+fn explain_url(path: &Path, cause: io::Error) -> io::Error {
+    if !path.iter().any(|part| URL_SCHEMES.iter().any(|scheme| part.eq_ignore_ascii_case(scheme))) {
+        return cause;
+    }
+    let way_out = "download the file, or serve it through a file system of the host's own";
+    io::Error::new(io::ErrorKind::NotFound, format!("it is a URL, and facett makes no network requests; {way_out}"))
 }
 
 impl Bytes for DiskFile {

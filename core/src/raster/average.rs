@@ -2,8 +2,10 @@
 //!
 //! A pixel gets the same bits whichever window it is made in.
 
+use super::colour::{is_translucent, of_premultiplied, premultiplied};
 use super::grid::{Grid, Window};
 use super::{Content, pack_rgb, unpack_rgb};
+use glam::Vec4;
 
 /// A step is under 3, so a pixel touches at most four finer ones on each axis.
 const TAPS: usize = 4;
@@ -18,7 +20,7 @@ pub(super) fn average(fine: &Grid, window: Window, step: [f64; 2], content: Cont
     }
     match content {
         Content::Heights => weigh(fine, window, step),
-        Content::Colour => join_channels([0, 1, 2].map(|index| weigh(&channel(fine, index), window, step))),
+        Content::Colour => join_channels(channels(fine).map(|channel| weigh(&channel, window, step))),
     }
 }
 
@@ -75,24 +77,26 @@ fn mean_colour(four: [f32; 4]) -> f32 {
     }
     match count {
         0 => f32::NAN,
+        _ if four.into_iter().any(is_translucent) => {
+            of_premultiplied(four.into_iter().map(premultiplied).sum::<Vec4>() / f32::from(count))
+        }
         // Spelt out so that the usual case needs no division.
         4 => pack_rgb(sums.map(|sum| ((sum + 2) / 4) as u8)),
         _ => pack_rgb(sums.map(|sum| ((sum + count / 2) / count) as u8)),
     }
 }
 
-/// Red, green or blue, from 0 to 255.
-pub(super) fn channel(picture: &Grid, index: usize) -> Grid {
-    let value = |&pixel: &f32| unpack_rgb(pixel).map_or(f32::NAN, |rgb| rgb[index].into());
-    Grid { window: picture.window, values: picture.values.iter().map(value).collect() }
+/// Those of `premultiplied`, each with the picture's voids.
+pub(super) fn channels(picture: &Grid) -> [Grid; 4] {
+    [0, 1, 2, 3].map(|index| {
+        let value = |&pixel: &f32| if pixel.is_nan() { pixel } else { premultiplied(pixel)[index] };
+        Grid { window: picture.window, values: picture.values.iter().map(value).collect() }
+    })
 }
 
-/// Rounds and clamps. The channels have the same voids.
-pub(super) fn join_channels([mut red, green, blue]: [Grid; 3]) -> Grid {
-    for ((red, green), blue) in red.values.iter_mut().zip(green.values).zip(blue.values) {
-        if !red.is_nan() {
-            *red = pack_rgb([*red, green, blue].map(|value| (value + 0.5) as u8));
-        }
+fn join_channels([mut red, green, blue, opacity]: [Grid; 4]) -> Grid {
+    for (at, red) in red.values.iter_mut().enumerate().filter(|(_, red)| !red.is_nan()) {
+        *red = of_premultiplied(Vec4::new(*red, green.values[at], blue.values[at], opacity.values[at]));
     }
     red
 }
@@ -155,7 +159,7 @@ mod tests {
                 bits(&weigh(&heights, half, HALVING))
             );
             let picture = grid(|random| random.u32(..1 << 24) as f32);
-            let weighed = join_channels([0, 1, 2].map(|index| weigh(&channel(&picture, index), half, HALVING)));
+            let weighed = join_channels(channels(&picture).map(|channel| weigh(&channel, half, HALVING)));
             assert_eq!(bits(&average(&picture, half, HALVING, Content::Colour)), bits(&weighed));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::bicubic::MAX_OVERSHOOT;
 use super::cache::Layer;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Reading};
 use super::grid::{EMPTY_RANGE, Grid, Window, union};
 use super::locate::clamp;
 use super::pyramid::Pyramid;
@@ -26,7 +26,7 @@ pub(super) fn height_bounds(
     max: DVec2,
     cancel: &Cancel,
 ) -> Result<Option<[f32; 2]>> {
-    let mut cursor = Cursor::new(pyramid, 0, cancel);
+    let mut cursor = Cursor::new(Reading::Heights, pyramid, 0, cancel);
     let cells = cells_under(surface, &cursor, min, max);
     if cells.width().max(MIN_SIDE) * cells.height().max(MIN_SIDE) > MAX_PIXELS {
         return Ok(None);

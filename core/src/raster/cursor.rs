@@ -36,11 +36,7 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(pyramid: &'a Pyramid, level_index: usize, cancel: &'a Cancel) -> Self {
-        Self::of(Reading::Heights, pyramid, level_index, cancel)
-    }
-
-    pub fn of(reading: Reading, pyramid: &'a Pyramid, level_index: usize, cancel: &'a Cancel) -> Self {
+    pub fn new(reading: Reading, pyramid: &'a Pyramid, level_index: usize, cancel: &'a Cancel) -> Self {
         Self {
             pyramid,
             reading,

@@ -44,7 +44,6 @@ pub(crate) use surface::Sampler;
 use crate::error::check_range;
 use crate::files::Files;
 use crate::{Cancel, Error, Result};
-use cursor::Cursor;
 use georeference::Georeference;
 use glam::DVec2;
 use mosaic::Mosaic;
@@ -104,11 +103,12 @@ impl Raster {
         if !files.system.is_folder(path) {
             return Ok(vec![Self::open_file(request)?]);
         }
-        if !formats::is_tile_folder(files, path) {
+        if !formats::holds_tiles(files, path)? {
             return mosaic::open(request);
         }
         let stamp = mosaic::stamp_of_folder(files, path);
-        Ok(vec![Self::of_source(request, stamp, formats::open(files, path, options, content)?)?])
+        let source = formats::open_tile_folder(request, stamp.clone())?;
+        Ok(vec![Self::of_source(request, stamp, source)?])
     }
 
     fn open_file(request @ Request { files, path, options, content }: Request) -> Result<Self> {
@@ -184,8 +184,7 @@ impl Raster {
             let expected = format!("{} of each, one for each sample", out.len());
             return Err(Error::invalid("the number of coordinates", counts, expected));
         }
-        let level = self.level_for(spacing_m);
-        self.surfaces[level].sample(&mut Cursor::new(&self.pyramid, level, cancel), x, y, out)
+        self.sampler(spacing_m, cancel).sample(x, y, out)
     }
 
     /// The overview that suits samples `spacing_m` apart.

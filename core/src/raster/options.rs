@@ -31,7 +31,7 @@ pub struct RasterOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Heights,
-    /// As `pack_rgb` gives it.
+    /// As `unpack_rgb` reads it.
     Colour,
 }
 

@@ -2,12 +2,17 @@
 
 use crate::files::Files;
 use crate::{Error, Result};
+use rustc_hash::FxHashMap;
 use std::fmt;
 use std::fs::Metadata;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use twox_hash::XxHash3_128;
 
+/// Raised whenever the same file would be read as other ground, so that nothing made from it before is used.
+const READING: u32 = 2;
 /// The step of the coarsest file system's clock, which is FAT's.
 const COARSE_TICK: Duration = Duration::from_secs(2);
 
@@ -18,6 +23,9 @@ pub struct FileStamp {
     files: Files,
     /// A file and its sidecars. A folder has none: it has too many to ask after.
     watched: Vec<Version>,
+    /// The state of each file of a tile set, by the hash of its path.
+    #[cfg_attr(not(feature = "readers"), allow(dead_code))]
+    members: Option<Arc<FxHashMap<u64, u128>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,14 +53,40 @@ impl FileStamp {
         let paths = std::iter::once(path).chain(sidecars.iter().map(PathBuf::as_path));
         let watched: Vec<Version> = paths.map(|path| Version::of(files, path)).collect::<Option<_>>()?;
         // `Debug` quotes paths, so no two lists print alike.
-        let digest = XxHash3_128::oneshot(format!("{watched:?}").as_bytes());
-        Some(Self { digest, files: files.clone(), watched })
+        let digest = XxHash3_128::oneshot(format!("{READING} {watched:?}").as_bytes());
+        Some(Self { digest, files: files.clone(), watched, members: None })
     }
 
     /// Of a folder, from those of its files in a fixed order.
     pub(super) fn of_folder(files: &Files, stamps: impl Iterator<Item = Option<Self>>) -> Option<Self> {
         let digests: Vec<_> = stamps.map(|stamp| Some(stamp?.digest.to_le_bytes())).collect::<Option<_>>()?;
-        Some(Self { digest: XxHash3_128::oneshot(digests.as_flattened()), files: files.clone(), watched: Vec::new() })
+        Some(Self {
+            digest: XxHash3_128::oneshot(digests.as_flattened()),
+            files: files.clone(),
+            watched: Vec::new(),
+            members: None,
+        })
+    }
+
+    /// `of_folder`, for one whose files are opened anew for each read.
+    pub(super) fn of_members(files: &Files, paths: impl Iterator<Item = PathBuf>) -> Option<Self> {
+        let mut members = FxHashMap::default();
+        let stamps = paths.map(|path| {
+            let stamp = Self::of_file(files, &path, &[])?;
+            members.insert(hash_of(&path), stamp.watched[0].state());
+            Some(stamp)
+        });
+        let whole = Self::of_folder(files, stamps)?;
+        Some(Self { members: Some(Arc::new(members)), ..whole })
+    }
+
+    /// Fails if a file that the folder had has changed or gone.
+    #[cfg(feature = "readers")]
+    pub(super) fn check_member(&self, path: &Path) -> Result<()> {
+        let then = self.members.as_ref().and_then(|members| members.get(&hash_of(path)));
+        let has_changed =
+            then.is_some_and(|&then| Version::of(&self.files, path).is_none_or(|now| now.state() != then));
+        if has_changed { Err(changed(path)) } else { Ok(()) }
     }
 
     /// Asks the file system, so it may wait. A mosaic always is: reading a tile that has changed fails.
@@ -75,10 +109,15 @@ impl FileStamp {
                 inode(inode_and_change(&now)) == inode(*then)
                     && (now.len(), now.modified().ok()) != (*bytes, Some(*modified))
             }),
-            Version::OfHost { path, version } => self.files.system.version(path).is_some_and(|now| now != *version),
+            // A host that can no longer tell has not said that it is the same.
+            Version::OfHost { path, version } => self.files.system.version(path) != Some(*version),
         });
         if is_overwritten { Err(changed(name)) } else { Ok(()) }
     }
+}
+
+fn hash_of(path: &Path) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(path)
 }
 
 pub(super) fn changed(path: &Path) -> Error {
@@ -104,6 +143,14 @@ impl Version {
         match files.system.on_disk(path) {
             Some(path) => Self::on_disk(&path),
             None => Some(Self::OfHost { path: path.into(), version: files.system.version(path)? }),
+        }
+    }
+
+    /// The same however a host spells the path.
+    fn state(&self) -> u128 {
+        match self {
+            Self::OnDisk { .. } => XxHash3_128::oneshot(format!("{self:?}").as_bytes()),
+            Self::OfHost { version, .. } => *version,
         }
     }
 

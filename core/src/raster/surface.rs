@@ -35,11 +35,7 @@ impl Surface {
         Self { pixel_m, locator, caps, simd: fearless_simd::Level::new() }
     }
 
-    pub fn sample(&self, cursor: &mut Cursor, x: &[f64], y: &[f64], out: &mut [Sample]) -> Result<()> {
-        self.sample_with(cursor, &mut Located::default(), x, y, out)
-    }
-
-    fn sample_with(
+    fn sample(
         &self,
         cursor: &mut Cursor,
         located: &mut Located,
@@ -50,7 +46,7 @@ impl Surface {
         cursor.displaced = 0;
         for start in (0..out.len()).step_by(RUN) {
             if cursor.displaced > FREE_DISPLACEMENTS + start / RUN {
-                return self.sample_by_block(cursor, &x[start..], &y[start..], &mut out[start..]);
+                return self.sample_by_block(cursor, located, &x[start..], &y[start..], &mut out[start..]);
             }
             let run = start..out.len().min(start + RUN);
             self.sample_run(cursor, located, &x[run.clone()], &y[run.clone()], &mut out[run])?;
@@ -59,11 +55,17 @@ impl Surface {
     }
 
     /// Visits each block once, so that a file larger than the cache is not read over and over.
-    fn sample_by_block(&self, cursor: &mut Cursor, x: &[f64], y: &[f64], out: &mut [Sample]) -> Result<()> {
-        let mut located = Located::default();
+    fn sample_by_block(
+        &self,
+        cursor: &mut Cursor,
+        located: &mut Located,
+        x: &[f64],
+        y: &[f64],
+        out: &mut [Sample],
+    ) -> Result<()> {
         let mut order = Vec::with_capacity(out.len());
         for (x, y) in x.chunks(RUN).zip(y.chunks(RUN)) {
-            self.locator.locate(x, y, &mut located)?;
+            self.locator.locate(x, y, located)?;
             for i in 0..x.len() {
                 let [col, row] = cursor.level.block_of([located.cell[0][i], located.cell[1][i]]);
                 order.push(((i64::from(row) << 32) + i64::from(col), order.len()));
@@ -77,7 +79,7 @@ impl Surface {
                 (run_x[i], run_y[i]) = (x[index], y[index]);
             }
             let count = run.len();
-            self.sample_run(cursor, &mut located, &run_x[..count], &run_y[..count], &mut samples[..count])?;
+            self.sample_run(cursor, located, &run_x[..count], &run_y[..count], &mut samples[..count])?;
             for (&(_, index), sample) in run.iter().zip(samples) {
                 out[index] = sample;
             }
@@ -152,17 +154,17 @@ pub struct Sampler<'a> {
 
 impl Raster {
     pub(crate) fn sampler<'a>(&'a self, spacing_m: f64, cancel: &'a Cancel) -> Sampler<'a> {
-        let level = self.level_for(spacing_m);
-        Sampler {
-            surface: &self.surfaces[level],
-            cursor: Cursor::new(&self.pyramid, level, cancel),
-            located: Located::default(),
-        }
+        self.sampler_of(Reading::Heights, self.level_for(spacing_m), cancel)
+    }
+
+    pub(super) fn sampler_of<'a>(&'a self, reading: Reading, level: usize, cancel: &'a Cancel) -> Sampler<'a> {
+        let cursor = Cursor::new(reading, &self.pyramid, level, cancel);
+        Sampler { surface: &self.surfaces[level], cursor, located: Located::default() }
     }
 }
 
 impl Sampler<'_> {
     pub fn sample(&mut self, x: &[f64], y: &[f64], out: &mut [Sample]) -> Result<()> {
-        self.surface.sample_with(&mut self.cursor, &mut self.located, x, y, out)
+        self.surface.sample(&mut self.cursor, &mut self.located, x, y, out)
     }
 }

@@ -4,7 +4,7 @@
 //! that no measured height beside a void is changed and a small void never shows a coarser layer.
 
 use super::cache::{Block, Layer};
-use super::cursor::{Cursor, Reading};
+use super::cursor::Reading;
 use super::grid::{Grid, Window};
 use super::pyramid::Pyramid;
 use super::{Raster, Sample};
@@ -33,6 +33,8 @@ pub enum Edge {
     Fades,
     /// Within half a pixel outside it, so that neither its own samples nor a neighbour's change.
     Stops,
+    /// Over the pixel between its outermost samples and a neighbour's.
+    Bridges,
     /// It reaches a little way under a neighbour, so that nothing shows between them.
     GoesUnder,
     None,
@@ -81,6 +83,7 @@ impl Raster {
             let (width, outset) = match (feather.edges[axis][end], feather.width_m / self.pixel_m()[axis]) {
                 (Edge::None, _) => continue,
                 (Edge::Stops, _) => (0.49, 0.495),
+                (Edge::Bridges, _) => (0.98, 0.99),
                 (Edge::GoesUnder, _) => (0.5, MAX_OUTSET),
                 // With no feather, the edge is a cliff just outside the outermost samples.
                 (Edge::Fades, width) if width < 1e-3 => (1e-3, 2e-3),
@@ -110,8 +113,7 @@ impl Raster {
         let level = self.void_level(spacing_m, feather);
         let per_pixel = (self.surfaces[level].pixel_m / feather.width_m).clamp(1.0 / FEATHER_PIXELS, 1.0) as f32;
         let mut depths = vec![Sample::default(); out.len()];
-        let mut cursor = Cursor::of(Reading::VoidDepths, &self.pyramid, level, cancel);
-        self.surfaces[level].sample(&mut cursor, x, y, &mut depths)?;
+        self.sampler_of(Reading::VoidDepths, level, cancel).sample(x, y, &mut depths)?;
         for (weight, depth) in out.iter_mut().zip(depths).filter(|(_, depth)| depth.height_m > CLEARANCE) {
             let slope = Vec2::new(depth.slope_east, depth.slope_north) * -per_pixel;
             *weight = weight.times(Weight::rising(1.0 - (depth.height_m - CLEARANCE) * per_pixel, slope));

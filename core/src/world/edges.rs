@@ -9,6 +9,8 @@ use glam::DVec2;
 const PROBES: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 /// In pixels from the outermost: past the gap between tiles that meet.
 const PROBE_OUTSET: f64 = 2.0;
+/// Inside that gap, which is a pixel wide between tiles of points that share no row.
+const GAP_OUTSET: f64 = 0.25;
 
 /// The first and last column, and the first and last row, of `layers[index]`. Layers are listed bottom first.
 ///
@@ -31,17 +33,22 @@ pub(super) fn edges(chart: &Chart, layers: &[Warp], index: usize, is_bare: bool)
         if own.goes_round && (axis == 0 || ends_at_a_pole(raster, end)) {
             return Edge::None;
         }
-        let probes = PROBES.map(|share| {
-            let mut pixel = last * share;
-            pixel[axis] = [-PROBE_OUTSET, last[axis] + PROBE_OUTSET][end];
-            pixel
-        });
+        let probes = |outset: f64| {
+            PROBES.map(|share| {
+                let mut pixel = last * share;
+                pixel[axis] = [-outset, last[axis] + outset][end];
+                pixel
+            })
+        };
         let lies_beyond = |others: &[usize], is_lower: bool| {
             let is_held = |&&pixel: &&DVec2| others.iter().any(|&k| (k < index) == is_lower && holds(k, pixel));
-            2 * probes.iter().filter(is_held).count() > PROBES.len()
+            2 * probes(PROBE_OUTSET).iter().filter(is_held).count() > PROBES.len()
         };
+        let is_in_gap = |pixel: DVec2| !holds(index, pixel) && !neighbours.iter().any(|&k| holds(k, pixel));
         if lies_beyond(&neighbours, false) {
             Edge::GoesUnder
+        } else if lies_beyond(&neighbours, true) && probes(GAP_OUTSET).into_iter().all(is_in_gap) {
+            Edge::Bridges
         } else if lies_beyond(&neighbours, true) || is_bare && !lies_beyond(&near, true) {
             Edge::Stops
         } else {

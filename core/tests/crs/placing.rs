@@ -128,3 +128,12 @@ fn a_datum_with_no_known_shift_gets_a_notice() {
     let notices = |crs| open(&ramp(), Some(crs), Some([5.0, 5.0, 6.0, 6.0])).unwrap().0.placement_notices().count();
     assert_eq!(["+proj=longlat +ellps=bessel", "EPSG:4314", "moon"].map(notices), [1, 0, 0]);
 }
+
+#[test]
+fn pixels_finer_than_an_old_datum_s_shift_get_a_notice() {
+    let notices = |(crs, pixel_m): (&str, f64)| {
+        let bounds = [4e5, 4e5, 4e5 + 40.0 * pixel_m, 4e5 + 20.0 * pixel_m];
+        open(&ramp(), Some(crs), Some(bounds)).unwrap().0.placement_notices().count()
+    };
+    assert_eq!([("EPSG:27700", 1.0), ("EPSG:27700", 30.0), ("EPSG:32630", 1.0)].map(notices), [1, 0, 0]);
+}

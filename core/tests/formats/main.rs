@@ -6,7 +6,9 @@ mod ascii;
 #[path = "../geotiff_writer/mod.rs"]
 mod geotiff_writer;
 mod mutations;
+mod network;
 mod notices;
+mod opacity;
 mod pictures;
 mod raw;
 mod rig;

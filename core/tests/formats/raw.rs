@@ -64,6 +64,35 @@ fn a_wide_map_is_not_taken_for_a_square_of_the_other_type() {
 }
 
 #[test]
+fn an_oblong_with_the_length_of_a_square_is_not_taken_for_one() {
+    for size @ [cols, rows] in [[256, 64], [64, 256], [160, 90], [90, 160], [144, 64], [512, 32]] {
+        let shape = format!("look like {cols}x{rows}");
+        let shorts = file("a.r16", pixels(size, |col, row| (hills(col, row) as u16).to_le_bytes()));
+        shorts.assert_refused_at_open(&[&shape, "size_px"]);
+        file("a.raw", pixels(size, |col, row| hills(col, row).to_le_bytes())).assert_refused_at_open(&[&shape]);
+        assert_heights(&shorts.unscaled().set(|options| options.size_px = Some(size)).open(), size, 0.0, hills);
+    }
+}
+
+#[test]
+fn no_square_is_taken_for_an_oblong() {
+    let grounds: [fn(u32, u32) -> u32; 8] = [
+        |col, row| hills(col, row) as u32,
+        |col, _| 100 * col,
+        |_, row| 100 * row,
+        |_, row| row / 7,
+        |col, row| col + row,
+        |col, row| hills(col % 48, row % 48) as u32,
+        |col, row| 900u32.saturating_sub(col.abs_diff(70).pow(2) + row.abs_diff(50).pow(2)),
+        |col, row| twox_hash::XxHash3_128::oneshot(&(col << 16 | row).to_le_bytes()) as u32,
+    ];
+    for (ground, side) in grounds.into_iter().flat_map(|ground| [36, 96, 192].map(|side| (ground, side))) {
+        let host = file("a.r16", pixels([side; 2], |col, row| (ground(col, row) as u16).to_le_bytes()));
+        assert_eq!(host.open().size(), [side; 2]);
+    }
+}
+
+#[test]
 fn a_raw_file_is_read_by_window() {
     let host = file("a.r16", vec![7; 2 * 3000 * 3000]).unscaled();
     assert_eq!(height(&host.open(), 1400, 1400), 1799.0);

@@ -14,6 +14,16 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 pub struct Line {
     pub bytes_read: AtomicUsize,
     pub is_down: AtomicBool,
+    pub calls: AtomicUsize,
+    /// The one call that fails, counting from 1.
+    pub failing_call: AtomicUsize,
+}
+
+impl Line {
+    fn call(&self) -> io::Result<()> {
+        let fails = self.calls.fetch_add(1, Relaxed) + 1 == self.failing_call.load(Relaxed);
+        if fails { Err(io::ErrorKind::TimedOut.into()) } else { Ok(()) }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -37,6 +47,8 @@ impl Bytes for Served {
         if self.1.is_down.load(Relaxed) {
             return Err(io::Error::other("the line is down"));
         }
+        // What has arrived of a short read is of no use.
+        self.1.call().inspect_err(|_| out.fill(0x55))?;
         self.1.bytes_read.fetch_add(out.len(), Relaxed);
         self.0.get(offset as usize..).unwrap_or_default().read_exact(out)
     }
@@ -44,6 +56,7 @@ impl Bytes for Served {
 
 impl FileSystem for Host {
     fn open(&self, path: &Path) -> io::Result<Arc<dyn Bytes>> {
+        self.line.call()?;
         Ok(Arc::new(Served(self.files.get(path).ok_or(io::ErrorKind::NotFound)?.clone(), self.line.clone())))
     }
 
@@ -55,6 +68,7 @@ impl FileSystem for Host {
         if self.cannot_list {
             return Err(io::ErrorKind::Unsupported.into());
         }
+        self.line.call()?;
         let inside = self.files.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next());
         let paths: BTreeSet<_> = inside.map(|name| folder.join(name)).collect();
         Ok(paths.into_iter().map(|path| Entry { is_folder: self.is_folder(&path), path }).collect())
@@ -132,12 +146,19 @@ pub fn height(raster: &Raster, col: u32, row: u32) -> f32 {
     try_height(raster, 0.0, [col, row].map(f64::from)).unwrap()
 }
 
+/// The colour and its opacity, in the overview whose pixels are `scale` of the file's.
+#[track_caller]
+pub fn shade(raster: &Raster, scale: f64, [col, row]: [f64; 2]) -> ([u8; 3], f32) {
+    let ([x, y], mut out) = (raster.map_of_pixel(col, row), [Vec4::ZERO]);
+    raster.sample_colour(scale * raster.pixel_m()[0], [&[x], &[y]], &mut out, &Cancel::default()).unwrap();
+    ((out[0].truncate() / out[0].w).to_array().map(|channel| channel.round() as u8), out[0].w)
+}
+
 /// `None` where it is transparent.
 #[track_caller]
 pub fn colour(raster: &Raster, col: u32, row: u32) -> Option<[u8; 3]> {
-    let ([x, y], mut out) = (raster.map_of_pixel(col.into(), row.into()), [Vec4::ZERO]);
-    raster.sample_colour(0.0, [&[x], &[y]], &mut out, &Cancel::default()).unwrap();
-    (out[0].w > 0.5).then(|| out[0].truncate().to_array().map(|channel| channel.round() as u8))
+    let (rgb, opacity) = shade(raster, 0.0, [col, row].map(f64::from));
+    (opacity > 0.01).then_some(rgb)
 }
 
 pub fn voids(raster: &Raster) -> u64 {

@@ -1,6 +1,6 @@
 //! TIFFs with sidecars, in colour, and of half floats.
 
-use crate::geotiff_writer::GeoTiff;
+use crate::geotiff_writer::{GeoTiff, VERTICAL_SYSTEM};
 use crate::rig::*;
 use crate::writers::*;
 use half::f16;
@@ -135,4 +135,63 @@ fn an_unknown_unit_is_read_once_a_scale_is_given() {
     let host = file("a.tif", tiff(ground().projected(1.0).band_notes(&[("unittype", "cubits")])));
     host.assert_refused_at_open(&["cubits", "height_scale"]);
     assert_heights(&host.unscaled().open(), SIZE, 0.0, hills);
+}
+
+#[test]
+fn what_a_sparse_file_leaves_out_is_zero_unless_it_has_a_nodata_value() {
+    let sparse = || ground().projected(1.0).tiles(16).leave_out([0]);
+    let coast = file("a.tif", tiff(sparse().band_notes(&[("offset", "-3")])));
+    assert_eq!((height(&coast.open(), 5, 5), voids(&coast.open())), (-3.0, 0));
+    assert_eq!(try_height(&coast.open(), 2.0, [4.5; 2]), Ok(-3.0));
+    assert_eq!(voids(&coast.set(|options| options.nodata = Some(0.0)).open()), 256);
+    assert_eq!(voids(&file("a.tif", tiff(sparse().nodata("-9999"))).open()), 256);
+}
+
+#[test]
+fn overviews_that_were_never_finished_are_made_again() {
+    let host = file("dem.tif", tiff(GeoTiff::new(SIZE, |_, _| 100i16).projected(1.0)));
+    let overview = || GeoTiff::new([20, 10], |_, _| 200i16).compression(Compression::None);
+    let mut cut_short = tiff(overview());
+    let length = cut_short.windows(8).position(|entry| entry == [0x45, 1, 4, 0, 1, 0, 0, 0]).unwrap();
+    cut_short[length + 10] = 9;
+    for bytes in [tiff(overview().leave_out([0])), cut_short] {
+        assert_eq!(try_height(&host.clone().and("dem.tif.ovr", bytes).open(), 2.0, [5.0; 2]), Ok(100.0));
+    }
+}
+
+#[test]
+fn a_void_that_has_been_through_a_single_is_still_one_in_doubles() {
+    let values = [f64::from(-9999.9f32), -9999.9, -9999.8];
+    assert_eq!(
+        voids(&file("a.tif", tiff(GeoTiff::new([3, 1], |col, _| values[col as usize]).nodata("-9999.9"))).open()),
+        2
+    );
+}
+
+#[test]
+fn a_unit_of_height_counts_wherever_it_is_stated() {
+    const IN_METRES: u16 = 5703;
+    const DEPTH_IN_METRES: u16 = 5715;
+    let level = |notes: &[(&str, &str)]| GeoTiff::new(SIZE, |_, _| 1000i16).projected(1.0).band_notes(notes);
+    let (feet, halves) = ([("unittype", "ft")], [("scale", "0.5")]);
+    let aux_xml = |inside: &str| format!("<PAMDataset>{inside}</PAMDataset>");
+    let band_in_feet = aux_xml(r#"<PAMRasterBand band="1"><UnitType>ft</UnitType></PAMRasterBand>"#);
+    let cases = [
+        (file("a.tif", tiff(level(&feet).key(VERTICAL_SYSTEM, IN_METRES))), 304.8, 1),
+        (file("a.tif", tiff(level(&feet).key(VERTICAL_SYSTEM, DEPTH_IN_METRES))), -304.8, 1),
+        (file("a.tif", tiff(level(&[]).key(VERTICAL_SYSTEM, IN_METRES))).and("a.tif.aux.xml", band_in_feet), 304.8, 1),
+        (file("a.tif", tiff(level(&halves))).and("a.tif.aux.xml", aux_xml("<SRS>EPSG:32610+8228</SRS>")), 152.4, 0),
+        (file("a.tif", tiff(level(&halves))).set(|options| options.crs = Some("EPSG:32610+8228".into())), 152.4, 0),
+    ];
+    for (index, (host, height_m, notices)) in cases.into_iter().enumerate() {
+        assert_eq!((height(&host.open(), 1, 1), host.open().notices().len()), (height_m, notices), "case {index}");
+    }
+}
+
+#[test]
+fn a_negative_pixel_scale_gets_a_notice_and_one_of_zero_gives_way_to_a_matrix() {
+    let south_up = file("a.tif", tiff(ground().projected(1.0).tie([5e5, 5e6], [1.0, -1.0]))).open();
+    assert_says(&south_up.notices().concat(), &["a.tif", "GDAL", "bounds"]);
+    let placed = ground().projected(1.0).transformation([2.0, 0.0, 100.0], [0.0, -2.0, 900.0]).tie([0.0; 2], [0.0; 2]);
+    assert_lies_at(&file("a.tif", tiff(placed)).open(), [0.0; 2], [101.0, 899.0]);
 }

@@ -13,7 +13,7 @@ pub fn tile(address @ [_, x, y]: [u32; 3], pixel: impl Fn(u32, u32) -> [u8; 3]) 
     (address, png([SIDE; 2], |col, row| pixel(x * SIDE + col, y * SIDE + row)))
 }
 
-fn in_folder(tiles: &[Tile]) -> Host {
+pub fn in_folder(tiles: &[Tile]) -> Host {
     tiles.iter().fold(folder("é set"), |host, ([z, x, y], bytes)| host.and(&format!("é set/{z}/{x}/{y}.png"), bytes))
 }
 
@@ -176,4 +176,23 @@ fn only_z_x_y_is_a_tile_folder() {
     let is_tiles = |name: &str| is_tile_folder(&file(name, "1").served(), Path::new("set"));
     assert!(is_tiles("set/3/2/1.webp"));
     assert!(!["set/3/2/1.tif", "set/3/1.png", "set/a/2/1.png", "set/2020/01/dem.png"].into_iter().any(is_tiles));
+}
+
+#[test]
+fn an_mbtiles_file_is_not_read_without_the_tiles_in_its_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, [first, second]) =
+        (folder.path().join("a.mbtiles"), [5, 6].map(|x| tile([9, x, 5], |_, _| terrarium(5.0))));
+    std::fs::write(&path, mbtiles(&[first], &[])).unwrap();
+    let writer = rusqlite::Connection::open(&path).unwrap();
+    writer.execute_batch("PRAGMA journal_mode = WAL").unwrap();
+    writer.execute("INSERT INTO tiles VALUES (9, 6, 506, ?)", [&second.1]).unwrap();
+    let open = || facett::raster::Raster::open(&path, Default::default());
+    assert_says(&open().unwrap_err().to_string(), &["a.mbtiles-wal", "wal_checkpoint"]);
+    writer.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    assert_eq!(open().unwrap().size(), [2 * SIDE, SIDE]);
+
+    let host = file("a.mbtiles", mbtiles(&[second], &[]));
+    host.clone().and("a.mbtiles-journal", [0xd9; 512]).assert_refused_at_open(&["a.mbtiles-journal"]);
+    assert_eq!(height(&host.and("a.mbtiles-journal", [0; 512]).open(), 0, 0), 5.0);
 }

@@ -187,6 +187,25 @@ fn files_that_meet_keep_their_samples_and_show_nothing_between_them() {
 }
 
 #[test]
+fn a_slope_goes_on_across_files_that_meet() {
+    // 100 m a pixel, with the last sample of the first file at longitude 5.99.
+    let tile = |lon: f64, first: u32| {
+        GeoTiff::new([100, 100], |col, _| 100 * (first + col) as i16).geographic([lon, 1.0], [0.01; 2])
+    };
+    let areas = [tile(4.995, 0), tile(5.995, 100)];
+    let points = [tile(5.0, 0), tile(6.0, 100)].map(GeoTiff::pixel_is_point);
+    let sharing = [tile(5.0, 0), tile(5.99, 99)].map(GeoTiff::pixel_is_point);
+    for [west, east] in [areas, points, sharing].map(|pair| pair.map(|tile| tile.write())) {
+        for world in [stack("", &[(&west, ""), (&east, "")]), stack("", &[(&east, ""), (&west, "")])] {
+            for lon in (0..80).map(|step| 5.975 + f64::from(step) * 5e-4) {
+                let miss_m = height_at(&world, [lon, 0.5]) - (lon - 5.0) * 1e4;
+                assert!(miss_m.abs() < 14.0, "{miss_m} m at {lon}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_pole_is_no_edge_and_a_preset_keeps_its_shape_under_a_globe() {
     let (globe, cap) = (globe(), GeoTiff::new([720, 40], |_, _| 3000i16).geographic([0.0, 90.0], [0.5; 2]).write());
     let world = stack("", &[(&globe, ""), (&cap, "")]);

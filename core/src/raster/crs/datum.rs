@@ -66,12 +66,22 @@ impl Geodetic {
         moves.then(|| Shift { ellipsoid: self.ellipsoid, to_wgs_84, from_wgs_84: to_wgs_84.inverse() })
     }
 
-    /// Whether it may lie far from WGS 84, by an amount that nothing says.
-    pub(super) fn is_adrift(&self) -> bool {
+    /// Whether it was surveyed from the ground, and so is warped in ways that only a grid of shifts can undo.
+    fn is_old(&self) -> bool {
         // Datums on GRS 80 or WGS 84 are all within a few metres of each other.
         let is_modern = self.datum == Datum::Wgs84 || self.ellipsoid.is_like(Ellipsoid::WGS_84);
         let is_sphere = self.ellipsoid.equatorial_m == self.ellipsoid.polar_m;
-        self.ellipsoid.is_earth_sized() && !is_modern && !is_sphere && self.helmert_at(DVec2::ZERO).is_none()
+        self.ellipsoid.is_earth_sized() && !is_modern && !is_sphere
+    }
+
+    /// Whether it may lie far from WGS 84, by an amount that nothing says.
+    pub(super) fn is_adrift(&self) -> bool {
+        self.is_old() && self.helmert_at(DVec2::ZERO).is_none()
+    }
+
+    /// Whether its shift is one published for a whole country, and so good only to some metres.
+    pub(super) fn is_roughly_shifted(&self) -> bool {
+        self.is_old() && matches!(self.datum, Datum::Listed(_))
     }
 }
 

@@ -11,6 +11,8 @@ use std::path::Path;
 
 const DEFAULT_HEIGHT_RANGE_M: [f64; 2] = [0.0, 512.0];
 const DEFAULT_SPACING_M: f64 = 1.0;
+/// About how far a published shift leaves an old datum from where its grid would put it.
+const ROUGH_SHIFT_M: f64 = 4.0;
 
 /// Finds where a file's pixels lie, and what turns their values into metres.
 pub(in crate::raster) fn interpret(
@@ -29,9 +31,16 @@ pub(in crate::raster) fn interpret(
         Coordinates::new(of_pixel, Crs::local("it has no coordinates"), false)
     });
     let mut georeference = Georeference::new(coordinates, size).map_err(|cause| Error::malformed(path, cause))?;
-    if !georeference.is_globe() && georeference.coordinates.crs.kind().geodetic().is_some_and(|on| on.is_adrift()) {
-        notices.push("no shift from its datum to WGS 84 is known, so it may lie some hundred metres off; give `crs` with +towgs84".into());
-    }
+    let notice = match georeference.coordinates.crs.kind().geodetic().filter(|_| !georeference.is_globe()) {
+        Some(on) if on.is_adrift() => {
+            Some("no shift from its datum to WGS 84 is known, so it may lie some hundred metres off")
+        }
+        Some(on) if on.is_roughly_shifted() && georeference.pixel_m()[1] < ROUGH_SHIFT_M => {
+            Some("its datum is shifted to WGS 84 without a grid, so it may lie a metre or more off")
+        }
+        _ => None,
+    };
+    notices.extend(notice.map(|notice| format!("{notice}; give `crs` with +towgs84")));
     georeference.is_placed = is_placed;
     georeference.notices = notices;
     Ok((georeference, to_metres))

@@ -1,9 +1,10 @@
 //! Heights that are spread over red, green and blue: Mapbox's Terrain-RGB and Mapzen's Terrarium.
 
 use crate::Result;
-use crate::raster::Encoding;
+use crate::raster::colour::is_translucent;
 use crate::raster::grid::{Grid, Window};
 use crate::raster::source::{Header, Scaling, Source};
+use crate::raster::{Encoding, pack_rgb, unpack_rgb};
 
 /// Turns a picture's values into heights, in place. Encoded black, which writers use for fill, is a void.
 pub(super) fn decode(encoding: Encoding, nodata: Option<f64>, values: &mut [f32]) {
@@ -14,6 +15,9 @@ pub(super) fn decode(encoding: Encoding, nodata: Option<f64>, values: &mut [f32]
     };
     let void = nodata.map_or(f32::NAN, |void| void as f32);
     for value in values {
+        if is_translucent(*value) {
+            *value = unpack_rgb(*value).map_or(f32::NAN, pack_rgb);
+        }
         let height = ((f64::from(*value) + lowest_m * steps_a_metre) / steps_a_metre) as f32;
         *value = if *value == 0.0 && encoding != Encoding::Grey || height == void { f32::NAN } else { height };
     }

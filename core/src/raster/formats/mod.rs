@@ -29,6 +29,8 @@ mod hgt;
 #[cfg(feature = "readers")]
 mod keys;
 #[cfg(feature = "readers")]
+mod oblong;
+#[cfg(feature = "readers")]
 mod openexr;
 #[cfg(feature = "readers")]
 mod picture;
@@ -41,10 +43,11 @@ mod tiles;
 
 #[cfg(feature = "geotiff")]
 pub(super) use names::Sidecar;
+pub(super) use names::holds_tiles;
 pub use names::{COLOUR_EXTENSIONS, ELEVATION_EXTENSIONS, Siblings, is_raster_name, is_tile_folder, sidecars};
 
 use super::source::Source;
-use super::{Content, Encoding, RasterOptions};
+use super::{Content, Encoding, FileStamp, RasterOptions, pyramid};
 use crate::files::Files;
 use crate::{Error, Result};
 use input::Input;
@@ -74,12 +77,19 @@ impl Request<'_> {
     }
 }
 
-/// Opens a file or a `z/x/y` folder, and reads only its header.
-pub(super) fn open(files: &Files, path: &Path, options: &RasterOptions, content: Content) -> Result<Box<dyn Source>> {
-    open_among(files, &Siblings::beside(files, path), path, options, content)
+/// Opens a `z/x/y` folder. `stamp` is of all its files.
+#[cfg_attr(not(feature = "readers"), allow(unused_variables))]
+pub(super) fn open_tile_folder(request: pyramid::Request, stamp: Option<FileStamp>) -> Result<Box<dyn Source>> {
+    #[cfg(feature = "readers")]
+    {
+        format::Format::Tiles.check_settings(request.path, request.options)?;
+        Ok(Box::new(tiles::open_folder(request, stamp)?))
+    }
+    #[cfg(not(feature = "readers"))]
+    Err(left_out(request.path, "no tile sets"))
 }
 
-/// `open`, for one of many files in a folder.
+/// Opens a file, and reads only its header.
 #[cfg_attr(not(feature = "geotiff"), allow(unused_variables))]
 pub(super) fn open_among(
     files: &Files,
@@ -88,11 +98,6 @@ pub(super) fn open_among(
     options: &RasterOptions,
     content: Content,
 ) -> Result<Box<dyn Source>> {
-    #[cfg(feature = "readers")]
-    if files.system.is_folder(path) && is_tile_folder(files, path) {
-        format::Format::Tiles.check_settings(path, options)?;
-        return Ok(Box::new(tiles::open_folder(files, path, options, content)?));
-    }
     #[cfg(feature = "geotiff")]
     return format::open(&Request { files, siblings, input: &Input::open(files, path)?, options, content });
     #[cfg(not(feature = "geotiff"))]

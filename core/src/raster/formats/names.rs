@@ -1,5 +1,6 @@
 //! What a file's name says: its kind, and which files beside it belong to it.
 
+use crate::Result;
 use crate::files::Files;
 use crate::raster::Content;
 use rustc_hash::FxHashMap;
@@ -101,7 +102,7 @@ impl Siblings {
         let exact = [str::to_lowercase, str::to_uppercase].into_iter().flat_map(|case| sidecar.paths(path, case));
         let mut exact = exact.filter(|other| other != path);
         let Some(listed) = &self.listed else {
-            return exact.find(|path| self.files.system.open(path).is_ok());
+            return exact.find(|path| self.files.may_have(path));
         };
         exact.find_map(|wanted| {
             let found = listed.get(&lower_name(&wanted))?;
@@ -135,8 +136,22 @@ pub(super) fn tile_row(path: &Path) -> Option<(u32, &str)> {
 
 /// Whether `path` is a folder of pictures named `z/x/y`.
 pub fn is_tile_folder(files: &Files, path: &Path) -> bool {
-    let inside = |folder: &Path| files.list(folder).unwrap_or_default().into_iter();
-    let numbered = |folder: &Path| inside(folder).filter(|one| one.is_folder && folder_number(&one.path).is_some());
-    let columns = numbered(path).flat_map(|zoom| numbered(&zoom.path));
-    columns.flat_map(|column| inside(&column.path)).any(|tile| tile_row(&tile.path).is_some())
+    holds_tiles(files, path) == Ok(true)
+}
+
+/// `is_tile_folder`, which fails if a folder cannot be listed.
+pub(in crate::raster) fn holds_tiles(files: &Files, path: &Path) -> Result<bool> {
+    for (_, zoom) in numbered_folders(files, path)? {
+        for (_, column) in numbered_folders(files, &zoom)? {
+            if files.list(&column)?.iter().any(|tile| tile_row(&tile.path).is_some()) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+pub(super) fn numbered_folders(files: &Files, folder: &Path) -> Result<Vec<(u32, PathBuf)>> {
+    let folders = files.list(folder)?.into_iter().filter(|entry| entry.is_folder);
+    Ok(folders.filter_map(|entry| Some((folder_number(&entry.path)?, entry.path))).collect())
 }

@@ -7,8 +7,9 @@ use super::samples::Voids;
 use super::sidecar::Notes;
 use super::{Cause, Request, tiles};
 use crate::Result;
+use crate::raster::colour::pack_rgba;
 use crate::raster::source::Source;
-use crate::raster::{ByteOrder, Content, Encoding, pack_rgb};
+use crate::raster::{ByteOrder, Content, Encoding};
 use image::codecs::{jpeg::JpegDecoder, webp::WebPDecoder};
 use image::{ImageDecoder, ImageError};
 use std::io::{BufRead, Cursor, Read, Seek};
@@ -70,7 +71,7 @@ impl Reading {
                     stored[0].into()
                 }
                 Content::Colour if stored == [stored[0]; 3] && self.clear.contains(stored[0].into()) => f32::NAN,
-                Content::Colour => pack_rgb(rgb),
+                Content::Colour => pack_rgba(rgb, f32::from((alpha >> shift) as u8) / 255.0),
             }
         }));
         coloured

@@ -6,7 +6,7 @@ use super::notices::is_wild;
 use super::plain::{Layout, Plain, Store};
 use super::samples::{Number, SampleFormat};
 use super::sidecar::Notes;
-use super::{Request, hdr};
+use super::{Request, hdr, oblong};
 use crate::Result;
 use crate::raster::{ByteOrder, SampleType};
 
@@ -90,7 +90,14 @@ fn infer(request: &Request, extension: &str) -> Result<Layout> {
         return Err(input.malformed(format!("{cause}; give size_px and sample_type")));
     }
     let size = check_sides([cols, rows]).map_err(|cause| input.malformed(cause))?;
-    Ok(Layout::packed(size, format_of(sample_type), ByteOrder::Little))
+    let layout = Layout::packed(size, format_of(sample_type), options.byte_order.unwrap_or(ByteOrder::Little));
+    if options.size_px.is_none()
+        && let Some([width, height]) = oblong::better_size(input, &layout)?
+    {
+        let cause = format!("its {bytes} bytes would make a square of {cols}x{rows}, and look like {width}x{height}");
+        return Err(input.malformed(format!("{cause}; give size_px")));
+    }
+    Ok(layout)
 }
 
 /// Whether a few stretches of a file are 32-bit floats, in either byte order. `None` if they are too blank to tell.

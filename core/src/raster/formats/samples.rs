@@ -3,6 +3,9 @@
 use crate::raster::source::{MAX_HEIGHT_M, Scaling};
 use half::f16;
 
+/// GDAL's, as a share of the void's value. Voids in doubles have often been through singles.
+const FLOAT_VOID_TOLERANCE: f64 = 4.0 * f32::EPSILON as f64;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::raster) enum Number {
     Unsigned,
@@ -51,10 +54,12 @@ impl SampleFormat {
             (Number::Float, 32, void) => f64::from(void as f32),
             (.., void) => void,
         });
+        let share = if self.number == Number::Float { FLOAT_VOID_TOLERANCE } else { 0.0 };
+        let [slack, other_slack] = [void, other_void].map(|void| share * void.abs().min(f64::MAX));
         let height = |value: f64| {
             let height = value * scaling.scale + scaling.offset;
-            let is_ground = (value != void) & (value != other_void) & (height.abs() < MAX_HEIGHT_M);
-            if is_ground { height as f32 } else { f32::NAN }
+            let is_void = ((value - void).abs() <= slack) | ((value - other_void).abs() <= other_slack);
+            if !is_void & (height.abs() < MAX_HEIGHT_M) { height as f32 } else { f32::NAN }
         };
         macro_rules! heights {
             ($type:ty, $widen:expr) => {{

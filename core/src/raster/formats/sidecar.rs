@@ -1,7 +1,7 @@
 //! The text files beside a raster: its world file, its `.prj` and GDAL's `.aux.xml`.
 
 use super::names::Sidecar;
-use super::text::{Numbers, for_each_line, quoted};
+use super::text::{Numbers, for_each_line, is_void_word, quoted};
 use super::{Cause, Request};
 use crate::raster::Content;
 use crate::raster::crs::{Coordinates, Crs, Placement, units};
@@ -35,7 +35,7 @@ impl Notes {
         // `spacing_m` asks for a bare heightmap. A world file then says only that the values are metres.
         let is_bare = request.options.spacing_m.is_some();
         let of_pixel = match over.of_pixel.filter(|_| !is_bare).or(self.of_pixel) {
-            None if is_bare => request.siblings.find(&request.input.path, Sidecar::World).map(|_| DAffine2::IDENTITY),
+            None if is_bare => request.parse_sidecar(Sidecar::World, |_| Ok(DAffine2::IDENTITY))?,
             None => request.parse_sidecar(Sidecar::World, world_file)?,
             known => known,
         };
@@ -65,11 +65,15 @@ impl Notes {
             return Ok(None);
         }
         let Scaling { scale, offset } = self.scaling.unwrap_or(Scaling::IDENTITY);
-        let unit_m = match self.unit_m.clone() {
+        // The `crs` setting overrides the file's own unit, which overrides that of its system.
+        let asked = request.options.crs.as_deref().map(|text| Crs::of_prj(text).vertical_unit_m());
+        let of_system = asked.unwrap_or_else(|| self.crs.as_ref()?.vertical_unit_m());
+        let unit_m = match asked.flatten().map(Ok).or(self.unit_m.clone()) {
             Some(Err(cause)) if request.options.height_scale.is_none() => {
                 return Err(format!("{cause}; give height_scale"));
             }
-            unit_m => unit_m.and_then(Result::ok).unwrap_or(1.0),
+            Some(Ok(unit_m)) => unit_m.copysign(of_system.unwrap_or(unit_m)),
+            _ => of_system.unwrap_or(1.0),
         };
         let to_metres = Scaling { scale: scale * unit_m, offset: offset * unit_m };
         if !to_metres.scale.is_normal() || !to_metres.offset.is_finite() {
@@ -90,7 +94,7 @@ impl Notes {
         };
         let scaling = Scaling { scale: number("scale")?.unwrap_or(1.0), offset: number("offset")?.unwrap_or(0.0) };
         Ok(Self {
-            nodata: number("nodata")?,
+            nodata: if item("nodata").is_some_and(is_void_word) { Some(f64::NAN) } else { number("nodata")? },
             scaling: (scaling != Scaling::IDENTITY).then_some(scaling),
             unit_m: item("unittype").map(units::metres_in_named),
             ..Self::default()

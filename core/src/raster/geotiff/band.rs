@@ -4,6 +4,7 @@
 
 use super::Cause;
 use super::file::{File, MAX_CHUNK_BYTES};
+use super::webp;
 use crate::Result;
 use crate::raster::formats::input;
 use crate::raster::formats::samples::{Number, SampleFormat, Voids};
@@ -14,8 +15,9 @@ use tiff_reader::{Ifd, RasterLayout, TiffError};
 const MAX_SIDE: u32 = input::MAX_SIDE as u32;
 
 const UNCOMPRESSED: u16 = 1;
+const WEBP: u16 = 50001;
 /// None, LZW, JPEG, Deflate, PackBits, Deflate's old code, LERC, ZSTD and WebP.
-const COMPRESSIONS: [u16; 9] = [UNCOMPRESSED, 5, 7, 8, 32773, 32946, 34887, 50000, 50001];
+const COMPRESSIONS: [u16; 9] = [UNCOMPRESSED, 5, 7, 8, 32773, 32946, 34887, 50000, WEBP];
 const SIGNED: u16 = 2;
 const FLOAT: u16 = 3;
 const SEPARATE_PLANES: u16 = 2;
@@ -28,9 +30,11 @@ pub(super) struct Band {
     pub size: [i32; 2],
     index: usize,
     layout: RasterLayout,
-    chunk_size: [i32; 2],
+    pub chunk_size: [i32; 2],
     /// Where each chunk starts, row by row; 0 for one that a sparse file leaves out.
     offsets: Vec<u64>,
+    /// Kept only where the chunks are decoded here.
+    lengths: Vec<u64>,
 }
 
 impl Band {
@@ -70,6 +74,7 @@ impl Band {
             layout,
             chunk_size: chunk_size.map(|side| side as i32),
             offsets: Vec::new(),
+            lengths: Vec::new(),
         };
         if !band.is_in_plain_strips() && band.chunk_bytes() > MAX_CHUNK_BYTES {
             let [needed, limit] = [band.chunk_bytes(), MAX_CHUNK_BYTES].map(|bytes| bytes.div_ceil(1 << 20));
@@ -79,6 +84,9 @@ impl Band {
         }
         let (offsets, lengths) = offsets.zip(lengths).ok_or("it has no table of blocks")?;
         band.offsets = band.check_chunks(&offsets, &lengths, files[file].input.size())?;
+        if band.is_webp_with_alpha() {
+            band.lengths = lengths;
+        }
         Ok(band)
     }
 
@@ -109,7 +117,7 @@ impl Band {
         checked.collect()
     }
 
-    fn window(&self) -> Window {
+    pub fn window(&self) -> Window {
         Window::new([0, 0], self.size)
     }
 
@@ -137,6 +145,10 @@ impl Band {
         let is_plain =
             self.ifd.compression() == UNCOMPRESSED && self.layout.predictor == 1 && self.ifd.fill_order() == 1;
         is_plain && !self.ifd.is_tiled() && !self.layout.is_bit_packed() && self.interleaved_bands() == 1
+    }
+
+    pub fn is_webp_with_alpha(&self) -> bool {
+        self.ifd.compression() == WEBP && self.interleaved_bands() == 4 && self.format.bits == 8
     }
 
     pub fn is_in_encoded_strips(&self) -> bool {
@@ -173,6 +185,8 @@ impl Band {
     pub fn read(&self, file: &File, window: Window, voids: Voids, scaling: Scaling) -> Result<Grid> {
         let bytes = if self.is_in_plain_strips() {
             self.read_plain_rows(file, window)?
+        } else if self.is_webp_with_alpha() {
+            self.read_webp(file, window)?.into_iter().skip(self.index).step_by(4).collect()
         } else {
             let ([col, row], rows, cols) = (window.start.map(|index| index as usize), window.height(), window.width());
             file.call(|tiff| match self.layout.samples_per_pixel {
@@ -181,9 +195,7 @@ impl Band {
                 _ => tiff.read_band_window_bytes_from_ifd(&self.ifd, self.index, row, col, rows, cols),
             })?
         };
-        let mut grid = Grid { window, values: self.format.heights(&bytes, voids, scaling) };
-        self.clear_absent(&mut grid);
-        Ok(grid)
+        Ok(Grid { window, values: self.format.heights(&bytes, voids, scaling) })
     }
 
     /// Makes voids of the chunks that a sparse file leaves out, which the library reads as zeros.
@@ -192,6 +204,21 @@ impl Band {
             let absent = Window::of_tile(chunk, self.chunk_size).intersection(*window);
             window.rows_of(absent).for_each(|row| values[row].fill(f32::NAN));
         }
+    }
+
+    /// Red, green, blue and alpha.
+    pub fn read_webp(&self, file: &File, window: Window) -> Result<Vec<u8>> {
+        let mut pixels = vec![[0; 4]; window.area()];
+        for chunk in window.tiles(self.chunk_size).indices().filter(|&chunk| self.offset_of(chunk) != 0) {
+            let whole = Window::of_tile(chunk, self.chunk_size);
+            let stored = file.input.read(self.offset_of(chunk), self.lengths[self.chunks().offset(chunk)])?;
+            let decoded = input::contain(|| webp::decode(&stored, whole, self.window()));
+            let (decoded, part) = (decoded.map_err(|cause| file.input.malformed(cause))?, whole.intersection(window));
+            for (from, to) in whole.rows_of(part).zip(window.rows_of(part)) {
+                pixels[to].copy_from_slice(&decoded[from]);
+            }
+        }
+        Ok(pixels.into_flattened())
     }
 
     fn read_plain_rows(&self, file: &File, window: Window) -> Result<Vec<u8>> {

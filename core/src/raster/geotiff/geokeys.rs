@@ -21,10 +21,12 @@ impl<'a> GeoKeys<'a> {
         let Some(tag) = ifd.tag(TAG_KEYS) else {
             return Ok(Self { ifd, keys });
         };
-        let rows = tag.value.as_u16_slice().unwrap_or_default().as_chunks::<4>().0;
-        let entries = rows.split_first().and_then(|(head, rest)| rest.get(..head[3].into()));
+        let shorts = tag.value.as_u16_slice().unwrap_or_default();
+        let entries = shorts.as_chunks::<4>().0.split_first().and_then(|(head, rest)| rest.get(..head[3].into()));
         let numbers = doubles(ifd, TAG_DOUBLES);
         let text = ifd.tag(TAG_TEXT).and_then(|tag| tag.value.as_str()).unwrap_or_default();
+        // Offsets count stored bytes, and the library makes three of each that is not UTF-8.
+        let text = text.replace(char::REPLACEMENT_CHARACTER, "?");
         for &[key, tag, count, value] in entries.ok_or("its GeoKey directory is damaged")? {
             if keys.0.contains_key(&key) || !KEY_RANGES.iter().any(|range| range.contains(&key)) {
                 continue;
@@ -32,6 +34,7 @@ impl<'a> GeoKeys<'a> {
             let span = usize::from(value)..usize::from(value) + usize::from(count.max(1));
             let value = match tag {
                 0 => Some(Value::Short(value)),
+                TAG_KEYS => shorts.get(span.start).copied().map(Value::Short),
                 TAG_DOUBLES => numbers.get(span).map(|numbers| Value::Doubles(numbers.into())),
                 TAG_TEXT => text.get(span.start..span.end.min(text.len())).map(|text| Value::Text(text.into())),
                 _ => None,
@@ -51,7 +54,9 @@ impl<'a> GeoKeys<'a> {
         let [matrix, scale, ties] =
             [TAG_TRANSFORMATION, TAG_PIXEL_SCALE, TAG_TIE_POINTS].map(|tag| doubles(self.ifd, tag));
         let columns = match (&matrix[..], &scale[..], &ties[..]) {
-            (_, &[dx, dy, ..], &[col, row, _, x, y, ..]) => [dx, 0.0, 0.0, -dy, x - col * dx, y + row * dy],
+            (_, &[dx, dy, ..], &[col, row, _, x, y, ..]) if matrix.is_empty() || dx * dy != 0.0 => {
+                [dx, 0.0, 0.0, -dy, x - col * dx, y + row * dy]
+            }
             (&[a, b, _, x, c, d, _, y, ..], ..) => [a, c, b, d, x, y],
             ([], [], []) => return Ok(None),
             _ => {
@@ -64,6 +69,11 @@ impl<'a> GeoKeys<'a> {
             of_pixel *= DAffine2::from_translation(DVec2::splat(0.5));
         }
         Ok(Some((of_pixel, pixel_is_area)))
+    }
+
+    /// The standard reads such a file as south-up, and GDAL as a mistake.
+    pub fn has_negative_scale(&self) -> bool {
+        doubles(self.ifd, TAG_PIXEL_SCALE).get(1).is_some_and(|&dy| dy < 0.0)
     }
 
     /// The metres in a unit of height, negative for depths, if the keys say.

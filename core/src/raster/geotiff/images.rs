@@ -18,6 +18,8 @@ pub(super) struct Image {
     pub values: Band,
     /// Zero where the values are void.
     pub mask: Option<Band>,
+    /// Its kind, if the mask is an alpha band.
+    pub alpha: Option<ExtraSample>,
 }
 
 impl Image {
@@ -77,14 +79,18 @@ pub(super) fn find(request: &Request) -> Result<(Vec<File>, Vec<Image>)> {
     let image = |page @ (_, ifd): Page| -> Result<Image> {
         let values = band(page, 0)?;
         let mask = of_kind(SUBFILE_MASK).find(|(_, mask)| (mask.width(), mask.height()) == (ifd.width(), ifd.height()));
-        let mask = mask.map(|mask| (mask, 0)).or(alpha_band(ifd).map(|band| (page, band)));
-        Ok(Image { values, mask: mask.map(|(page, index)| band(page, index)).transpose()? })
+        let (alpha_index, alpha) = alpha_band(ifd).filter(|_| mask.is_none()).unzip();
+        let mask = mask.map(|mask| (mask, 0)).or(alpha_index.map(|index| (page, index)));
+        Ok(Image { values, mask: mask.map(|(page, index)| band(page, index)).transpose()?, alpha })
     };
     let mut images = vec![image((0, first))?];
     // A thumbnail is marked as an overview too.
     for page in of_kind(0).filter(|(_, ifd)| ifd.photometric_interpretation() == first.photometric_interpretation()) {
-        let (overview, full) = (image(page)?, &images[0]);
-        if overview.values.is_overview_of(&full.values) && overview.mask.is_some() == full.mask.is_some() {
+        // A run of `gdaladdo` that was stopped leaves one cut short, or with no blocks. It can be made again.
+        let (Ok(overview), full) = (image(page), &images[0]) else { continue };
+        let is_written = !overview.values.is_absent(overview.values.window());
+        if is_written && overview.values.is_overview_of(&full.values) && overview.mask.is_some() == full.mask.is_some()
+        {
             images.push(overview);
         }
     }
@@ -92,9 +98,9 @@ pub(super) fn find(request: &Request) -> Result<(Vec<File>, Vec<Image>)> {
     Ok((files, images))
 }
 
-fn alpha_band(ifd: &Ifd) -> Option<usize> {
+fn alpha_band(ifd: &Ifd) -> Option<(usize, ExtraSample)> {
     let is_alpha = |extra: &ExtraSample| matches!(extra, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha);
     let extras = ifd.extra_samples().ok()?;
     let first_extra = usize::from(ifd.samples_per_pixel()).saturating_sub(extras.len()).max(1);
-    Some(first_extra + extras.iter().position(is_alpha)?)
+    (first_extra..).zip(extras).find(|(_, extra)| is_alpha(extra))
 }

@@ -6,6 +6,7 @@ mod file;
 mod gdal;
 mod geokeys;
 mod images;
+mod webp;
 
 use super::crs::{Crs, Placement};
 use super::formats::samples::Voids;
@@ -37,6 +38,9 @@ pub(super) struct GeoTiff {
     header: Header,
     content: Content,
     voids: Voids,
+    /// As in GDAL, the chunks that a sparse file leaves out hold its nodata value, or else zeros.
+    absent_is_void: bool,
+    notices: Vec<String>,
     held_bytes: u64,
     large_chunk_turn: Mutex<()>,
 }
@@ -49,7 +53,8 @@ impl GeoTiff {
             Content::Heights => check_is_elevation(request, &files[0], band)?,
             Content::Colour => drop(colour::is_grey(band).map_err(|cause| request.input.malformed(cause))?),
         }
-        let (header, nodata) = read_header(request, &images)?;
+        let mut notices = Vec::new();
+        let (header, nodata) = read_header(request, &images, &mut notices)?;
         let mut held_bytes = images.iter().flat_map(Image::bands).map(Band::table_bytes).sum();
         for (index, file) in files.iter_mut().enumerate() {
             let bands = images.iter().flat_map(Image::bands).filter(|band| band.file == index);
@@ -63,7 +68,8 @@ impl GeoTiff {
         // An encoded picture's nodata setting is a height, not a colour.
         let asked = request.options.nodata.filter(|_| request.options.encoding.is_none_or(|one| one == Encoding::Grey));
         let (content, voids) = (request.content, Voids([nodata, asked]));
-        Ok(Self { files, images, header, content, voids, held_bytes, large_chunk_turn: Mutex::new(()) })
+        let (absent_is_void, large_chunk_turn) = (nodata.is_some() || asked == Some(0.0), Mutex::new(()));
+        Ok(Self { files, images, header, content, voids, absent_is_void, notices, held_bytes, large_chunk_turn })
     }
 
     pub fn is_grey(&self) -> bool {
@@ -83,20 +89,32 @@ impl Source for GeoTiff {
     }
 
     fn read(&self, image: usize, window: Window, to_metres: Scaling) -> Result<Grid> {
-        let Image { values, mask } = &self.images[image];
+        let Image { values, mask, alpha } = &self.images[image];
         let mut grid = self.in_turn(values, |file| match self.content {
             Content::Heights => values.read(file, window, self.voids, to_metres),
             Content::Colour => colour::read(file, values, window, self.voids),
         })?;
+        if self.absent_is_void {
+            values.clear_absent(&mut grid);
+        }
         if let Some(mask) = mask {
             let zero = Voids([Some(0.0), None]);
-            apply_mask(&mut grid, &self.in_turn(mask, |file| mask.read(file, window, zero, Scaling::IDENTITY))?);
+            let shown = self.in_turn(mask, |file| mask.read(file, window, zero, Scaling::IDENTITY))?;
+            apply_mask(&mut grid, &shown);
+            if let (Some(kind), Content::Colour) = (*alpha, self.content) {
+                colour::apply_alpha(&mut grid, &shown, mask, kind);
+            }
         }
         Ok(grid)
     }
 
     fn is_absent(&self, window: Window) -> bool {
-        self.images[0].values.is_absent(window)
+        let Image { values, mask, .. } = &self.images[0];
+        self.absent_is_void && values.is_absent(window) || mask.as_ref().is_some_and(|mask| mask.is_absent(window))
+    }
+
+    fn notices(&self) -> Vec<String> {
+        self.notices.clone()
     }
 
     fn held_bytes(&self) -> usize {
@@ -138,7 +156,7 @@ fn check_is_elevation(request: &Request, file: &File, band: &Band) -> Result<()>
 }
 
 /// The header, and the value that marks a void.
-fn read_header(request: &Request, images: &[Image]) -> Result<(Header, Option<f64>)> {
+fn read_header(request: &Request, images: &[Image], notices: &mut Vec<String>) -> Result<(Header, Option<f64>)> {
     let (band, malformed) = (&images[0].values, |cause: Cause| request.input.malformed(cause));
     let keys = GeoKeys::new(&band.ifd).map_err(malformed)?;
     let (transform, of_gdal) = (keys.transform(), gdal::band_notes(&band.ifd).map_err(malformed)?);
@@ -149,9 +167,28 @@ fn read_header(request: &Request, images: &[Image]) -> Result<(Header, Option<f6
         pixel_is_point: own.is_some_and(|(_, pixel_is_area)| !pixel_is_area),
         nodata: of_gdal.nodata,
         scaling: of_gdal.scaling.or(keys.vertical_scaling()),
-        unit_m: keys.vertical_unit_m().transpose().or(of_gdal.unit_m),
+        unit_m: of_gdal.unit_m,
     };
     let mut notes = notes.with_sidecars(request)?;
+    // As in GDAL, the band's unit comes before that of the vertical system, which still says which way is up.
+    notes.unit_m = match (notes.unit_m, keys.vertical_unit_m().transpose()) {
+        (Some(Ok(of_band)), Some(Ok(of_system))) => {
+            if (of_band / of_system.abs() - 1.0).abs() > 1e-5 && request.options.height_scale.is_none() {
+                notices.push(format!(
+                    "its band counts in units of {of_band} m, which are used, and its vertical system in \
+                     units of {of_system} m; height_scale sets another"
+                ));
+            }
+            Some(Ok(of_band.copysign(of_system)))
+        }
+        (known @ Some(Ok(_)), _) => known,
+        (unknown, of_system) => of_system.or(unknown),
+    };
+    if keys.has_negative_scale() && request.options.bounds.is_none() && request.options.spacing_m.is_none() {
+        let notice =
+            "its pixel scale is negative, so its first row is read as the south, where GDAL would take the north";
+        notices.push(format!("{notice}; `bounds` puts that row in the north"));
+    }
     if own.is_some() {
         notes.crs.get_or_insert_with(|| Crs::unknown("the unit of its coordinates is unknown"));
     }
@@ -171,6 +208,10 @@ fn read_header(request: &Request, images: &[Image]) -> Result<(Header, Option<f6
 /// Overviews are built by quadrants. For compressed strips, blocks are made flat enough that the
 /// strips under a quadrant as wide as the file stay in the chunk cache, and so are decoded once.
 fn block_size(band: &Band) -> [i32; 2] {
+    // These chunks pass the chunk cache by.
+    if band.is_webp_with_alpha() && matches!(band.chunk_size, [512, 512] | [1024, 1024]) {
+        return band.chunk_size;
+    }
     let [mut cols, mut rows] = SQUARE_BLOCK;
     let quadrant_bytes = |cols: i32, rows: i32| {
         let blocks_across = (band.size[0] as u64).div_ceil(cols as u64).next_power_of_two();

@@ -65,7 +65,7 @@ pub(super) fn members(
 /// Of every file in a folder that a reader takes as a whole.
 pub(in crate::raster) fn stamp_of_folder(files: &Files, folder: &Path) -> Option<FileStamp> {
     let paths = walk(files, folder).ok()?.into_iter().flat_map(|(_, paths)| paths);
-    FileStamp::of_folder(files, paths.map(|path| FileStamp::of_file(files, &path, &[])))
+    FileStamp::of_members(files, paths)
 }
 
 /// Each folder with its files, leaving out hidden folders and those that links lead back to.

@@ -3,10 +3,11 @@
 //! A tile that is off the grid is filtered. Near its edge it has part of a pixel's weight and its
 //! neighbour has the rest, so the two join as if they were one file.
 
-use crate::raster::average::channel;
+use crate::raster::Content;
+use crate::raster::average::channels;
+use crate::raster::colour::of_premultiplied;
 use crate::raster::grid::{Grid, Window};
-use crate::raster::{Content, pack_rgb};
-use glam::DVec2;
+use glam::{DVec2, DVec4};
 
 /// A weight that is 1 but for rounding.
 const WHOLE: f64 = 1.0 - 1e-4;
@@ -61,7 +62,7 @@ pub(super) struct Canvas {
     content: Content,
     is_overview: bool,
     /// For each pixel, the weighted sums of its channels and their weight. Empty until a tile is filtered.
-    partial: Vec<([f64; 3], f64)>,
+    partial: Vec<(DVec4, f64)>,
 }
 
 impl Canvas {
@@ -86,7 +87,7 @@ impl Canvas {
     pub fn filter(&mut self, part: Window, pixels: &Grid, mapping: Mapping) {
         let planes = match self.content {
             Content::Heights => std::slice::from_ref(pixels),
-            Content::Colour => &[0, 1, 2].map(|index| channel(pixels, index))[..],
+            Content::Colour => &channels(pixels)[..],
         };
         let boxes = Taps::new(part, pixels.window, |axis, index| mapping.box_taps(axis, index));
         let weights = boxes.apply(pixels, |value| if value.is_nan() { 0.0 } else { 1.0 });
@@ -98,8 +99,10 @@ impl Canvas {
             planes.iter().map(|plane| taps.apply(plane, |value| value)).collect::<Vec<_>>()
         });
 
-        self.partial.resize(self.grid.values.len(), ([0.0; 3], 0.0));
-        let channels = |planes: &[Vec<f64>], at: usize| [0, 1, 2].map(|index| planes.get(index).map_or(0.0, |p| p[at]));
+        self.partial.resize(self.grid.values.len(), (DVec4::ZERO, 0.0));
+        let channels = |planes: &[Vec<f64>], at: usize| {
+            DVec4::from([0, 1, 2, 3].map(|index| planes.get(index).map_or(0.0, |p| p[at])))
+        };
         for (from, to) in self.grid.window.rows_of(part).flatten().enumerate() {
             if !self.grid.values[to].is_nan() {
                 continue;
@@ -108,7 +111,7 @@ impl Canvas {
             let total = match splines.as_ref().map(|splines| channels(splines, from)) {
                 Some(spline) if !spline[0].is_nan() => (spline, 1.0),
                 _ if own.1 >= WHOLE => own,
-                _ => ([0, 1, 2].map(|index| so_far.0[index] + own.0[index]), so_far.1 + own.1),
+                _ => (so_far.0 + own.0, so_far.1 + own.1),
             };
             self.partial[to] = total;
             if total.1 >= WHOLE {
@@ -128,10 +131,10 @@ impl Canvas {
     }
 }
 
-fn mean((sums, weight): ([f64; 3], f64), content: Content) -> f32 {
+fn mean((sums, weight): (DVec4, f64), content: Content) -> f32 {
     match content {
         Content::Heights => (sums[0] / weight) as f32,
-        Content::Colour => pack_rgb(sums.map(|sum| (sum / weight + 0.5) as u8)),
+        Content::Colour => of_premultiplied((sums / weight).as_vec4()),
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) struct Zooms(BTreeMap<u8, Window>);
 
 impl Zooms {
     pub fn add(&mut self, zoom: u8, tiles: Window) {
-        self.0.entry(zoom).and_modify(|known| *known = hull(*known, tiles)).or_insert(tiles);
+        self.0.entry(zoom).and_modify(|known| *known = known.hull(tiles)).or_insert(tiles);
     }
 
     pub fn add_tile(&mut self, address: Address) {
@@ -50,10 +50,6 @@ impl Zooms {
         };
         Some(Self(zooms.map(|zoom| (zoom, tiles(zoom))).collect()))
     }
-}
-
-fn hull(a: Window, b: Window) -> Window {
-    Window::from_ranges(|axis| a.start[axis].min(b.start[axis])..a.end[axis].max(b.end[axis]))
 }
 
 fn finer(tiles: Window, zooms: u8) -> Window {
@@ -111,7 +107,7 @@ impl Extent {
             if finer(window, top - zoom) == pixels && own.is_some_and(|own| own.contains(wanted)) {
                 images.push((zoom, window));
             }
-            wanted = own.map_or(wanted, |own| hull(own, wanted));
+            wanted = own.map_or(wanted, |own| own.hull(wanted));
         }
         Ok(Self { side, zooms, images, notices })
     }

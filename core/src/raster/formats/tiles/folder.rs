@@ -4,9 +4,9 @@ use super::{Address, MAX_TILE_BYTES, SAMPLE_TILES, Store, Survey, TileSet, side_
 use crate::files::Files;
 use crate::raster::formats::Request;
 use crate::raster::formats::input::Input;
-use crate::raster::formats::names::{folder_number, lower_name, tile_row};
+use crate::raster::formats::names::{folder_number, lower_name, numbered_folders, tile_row};
 use crate::raster::formats::picture::Shape;
-use crate::raster::{Content, Encoding, RasterOptions};
+use crate::raster::{Content, Encoding, FileStamp, pyramid};
 use crate::{Error, Result};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
@@ -26,21 +26,24 @@ struct Metadata {
 impl Metadata {
     fn of(files: &Files, root: &Path) -> Result<Self> {
         let mut metadata = Self::default();
-        for entry in files.list(root).unwrap_or_default() {
-            let name = lower_name(&entry.path);
+        let listed = files.list(root).map(|entries| Vec::from_iter(entries.into_iter().map(|entry| entry.path)));
+        let names = TILE_JSON_NAMES.into_iter().chain([TMS_NAME]);
+        let probed = |_| names.map(|name| root.join(name)).filter(|path| files.may_have(path)).collect();
+        for path in listed.unwrap_or_else(probed) {
+            let name = lower_name(&path);
             if name != TMS_NAME && !TILE_JSON_NAMES.contains(&name.as_str()) {
                 continue;
             }
-            let bytes = files.read(&entry.path, "a tile set's metadata", MAX_METADATA_MIB)?;
+            let bytes = files.read(&path, "a tile set's metadata", MAX_METADATA_MIB)?;
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             if name == TMS_NAME {
                 if ["geodetic\"", "\"raster\""].iter().any(|profile| text.contains(profile)) {
-                    return Err(Error::malformed(&entry.path, "its tiles are not in Web Mercator"));
+                    return Err(Error::malformed(&path, "its tiles are not in Web Mercator"));
                 }
                 metadata.rows_from_south = true;
             } else {
                 let json: serde_json::Value = serde_json::from_str(&text)
-                    .map_err(|cause| Error::malformed(&entry.path, format!("it is not JSON: {cause}")))?;
+                    .map_err(|cause| Error::malformed(&path, format!("it is not JSON: {cause}")))?;
                 // What mb-util copies from an MBTiles file says how that file counted, not how this folder does.
                 metadata.rows_from_south |= json["scheme"] == "tms" && name != "metadata.json";
                 metadata.encoding = json["encoding"].as_str().map(String::from).or(metadata.encoding);
@@ -59,6 +62,7 @@ struct Folder {
     files: Files,
     root: PathBuf,
     metadata: Metadata,
+    stamp: Option<FileStamp>,
     /// What follows the row in a tile's name.
     endings: BTreeSet<String>,
 }
@@ -67,10 +71,14 @@ impl Store for Folder {
     fn read(&self, address: Address) -> Result<Option<Vec<u8>>> {
         for ending in &self.endings {
             let path = tile_path(&self.root, self.metadata.oriented(address), ending);
-            match self.files.system.open(&path) {
-                Ok(bytes) => return read_whole(&Input { path, bytes }).map(Some),
-                Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+            let tile = match self.files.system.open(&path) {
+                Ok(bytes) => Some(read_whole(&Input { path: path.clone(), bytes })?),
+                Err(cause) if cause.kind() == ErrorKind::NotFound => None,
                 Err(cause) => return Err(Error::unreadable(&path, cause)),
+            };
+            self.stamp.iter().try_for_each(|stamp| stamp.check_member(&path))?;
+            if tile.is_some() {
+                return Ok(tile);
             }
         }
         // A folder that has gone is not a set with no tiles.
@@ -94,21 +102,15 @@ fn read_whole(input: &Input) -> Result<Vec<u8>> {
 
 /// Lists every tile's name.
 pub(in crate::raster::formats) fn open_folder(
-    files: &Files,
-    root: &Path,
-    options: &RasterOptions,
-    content: Content,
+    pyramid::Request { files, path: root, options, content }: pyramid::Request,
+    stamp: Option<FileStamp>,
 ) -> Result<TileSet> {
     let metadata = Metadata::of(files, root)?;
-    let numbered = |folder: &Path| -> Result<Vec<(u32, PathBuf)>> {
-        let folders = files.list(folder)?.into_iter().filter(|entry| entry.is_folder);
-        Ok(folders.filter_map(|entry| Some((folder_number(&entry.path)?, entry.path))).collect())
-    };
     let mut survey = Survey { encoding: metadata.encoding.clone(), ..Survey::default() };
-    let (mut zooms, mut endings, mut middles) = (numbered(root)?, BTreeSet::new(), Vec::new());
+    let (mut zooms, mut endings, mut middles) = (numbered_folders(files, root)?, BTreeSet::new(), Vec::new());
     zooms.sort();
     for (zoom, folder) in zooms.iter().rev() {
-        for (col, folder) in numbered(folder)? {
+        for (col, folder) in numbered_folders(files, folder)? {
             let mut column = Vec::new();
             for entry in files.list(&folder)? {
                 let Some((row, ending)) = tile_row(&entry.path) else { continue };
@@ -125,7 +127,7 @@ pub(in crate::raster::formats) fn open_folder(
     survey.samples = middles.iter().copied().step_by(middles.len().div_ceil(SAMPLE_TILES).max(1)).collect();
     TileSet::new(
         root,
-        Box::new(Folder { files: files.clone(), root: root.into(), metadata, endings }),
+        Box::new(Folder { files: files.clone(), root: root.into(), metadata, stamp, endings }),
         survey,
         options,
         content,

@@ -8,36 +8,15 @@ fn first_id(zoom: u8) -> u64 {
     ((1 << (2 * zoom)) - 1) / 3
 }
 
-/// Turns a position in a square of `side` as the curve turns in one of its quadrants.
-fn turned([x, y]: [i32; 2], side: i32, is_right: bool, is_lower: bool) -> [i32; 2] {
-    match (is_lower, is_right) {
-        (true, _) => [x, y],
-        (false, false) => [y, x],
-        (false, true) => [side - 1 - y, side - 1 - x],
-    }
-}
-
-pub(super) fn id_of(Address { zoom, mut tile }: Address) -> u64 {
-    let mut along = 0;
-    for level in (0..zoom).rev() {
-        let side = 1 << level;
-        let [is_right, is_lower] = tile.map(|index| index & side != 0);
-        along = along << 2 | ((3 * u64::from(is_right)) ^ u64::from(is_lower));
-        tile = turned(tile.map(|index| index & (side - 1)), side, is_right, is_lower);
-    }
-    first_id(zoom) + along
+pub(super) fn id_of(Address { zoom, tile }: Address) -> u64 {
+    let [col, row] = tile.map(i32::cast_unsigned);
+    first_id(zoom) + fast_hilbert::xy2h(col, row, zoom)
 }
 
 pub(super) fn address_of(id: u64) -> Option<Address> {
     let zoom = (0..=MAX_ZOOM).find(|&zoom| id < first_id(zoom + 1))?;
-    let (along, mut tile) = (id - first_id(zoom), [0, 0]);
-    for level in 0..zoom {
-        let (side, quadrant) = (1 << level, along >> (2 * level) & 3);
-        let (is_right, is_lower) = (quadrant >= 2, quadrant == 1 || quadrant == 2);
-        let [x, y] = turned(tile, side, is_right, is_lower);
-        tile = [x + side * i32::from(is_right), y + side * i32::from(is_lower)];
-    }
-    Some(Address { zoom, tile })
+    let (col, row) = fast_hilbert::h2xy::<u32>(id - first_id(zoom), zoom);
+    Some(Address { zoom, tile: [col, row].map(u32::cast_signed) })
 }
 
 /// Splits a run of numbers into squares: the top left tile of each, and its side.
@@ -57,7 +36,9 @@ mod tests {
     #[test]
     fn numbers_follow_the_specification() {
         let listed = [(0, 0, 0, 0), (1, 0, 0, 1), (1, 0, 1, 2), (1, 1, 1, 3), (1, 1, 0, 4), (2, 0, 0, 5)];
-        for (zoom, col, row, id) in listed.into_iter().chain([(12, 3423, 1763, 19_078_479)]) {
+        for (zoom, col, row, id) in
+            listed.into_iter().chain([(12, 3423, 1763, 19_078_479), (30, (1 << 30) - 1, 0, first_id(31) - 1)])
+        {
             let address = Address { zoom, tile: [col, row] };
             assert_eq!((id_of(address), address_of(id)), (id, Some(address)));
         }

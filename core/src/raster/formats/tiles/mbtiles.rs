@@ -14,6 +14,7 @@ use std::sync::{Mutex, PoisonError};
 /// A larger file is taken at its declared bounds, if it has any.
 const MAX_SURVEYED_BYTES: u64 = 1 << 30;
 const STEPS_A_CHECK: i32 = 1000;
+const LOG_HEADER_BYTES: u64 = 32;
 
 struct MbTiles {
     input: Input,
@@ -22,10 +23,28 @@ struct MbTiles {
 
 pub(in crate::raster::formats) fn open_mbtiles(request: &Request) -> Result<TileSet> {
     let input = request.input;
+    check_is_at_rest(request)?;
     let database = connect(input).map_err(|error| describe(input, error))?;
     let store = MbTiles { input: input.clone(), database: Mutex::new(database) };
     let survey = store.query(|database| survey(database, input.size()))?;
     TileSet::new(&input.path, Box::new(store), survey, request.options, request.content)
+}
+
+/// The file is read as if it could not change, and SQLite then passes over what a log or a journal holds.
+fn check_is_at_rest(Request { files, input, .. }: &Request) -> Result<()> {
+    for ending in ["-wal", "-journal"] {
+        let mut path = input.path.clone();
+        path.as_mut_os_string().push(ending);
+        let Some(bytes) = files.may_have(&path).then(|| files.open(&path)).transpose()? else { continue };
+        let log = Input { path, bytes };
+        // A journal that has been finished with may stay, with its header zeroed.
+        if log.size() > LOG_HEADER_BYTES && log.read(0, 1)? != [0] {
+            let way_out = "close the program that writes it, or run `PRAGMA wal_checkpoint(TRUNCATE)` on it in sqlite3";
+            let cause = format!("it is not whole without {}; {way_out}", log.path.display());
+            return Err(Error::unreadable(&input.path, cause));
+        }
+    }
+    Ok(())
 }
 
 /// `tiles` may be a view, which is a program from the file. It gets to read tables and no more.
@@ -70,10 +89,14 @@ fn survey(database: &Connection, file_bytes: u64) -> rusqlite::Result<Survey> {
     // The table is required, and some writers leave it out.
     let metadata = |name: &str| {
         let sql = "SELECT CAST(value AS TEXT) FROM metadata WHERE name = ?";
-        database.query_row(sql, [name], |row| row.get::<_, String>(0)).ok()
+        match database.query_row(sql, [name], |row| row.get::<_, String>(0)) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::SystemIoFailure) => Err(error),
+            value => Ok(value.ok()),
+        }
     };
+    let (bounds, encoding) = (metadata("bounds")?, metadata("encoding")?);
     let declared = || {
-        let bounds: Option<Vec<f64>> = metadata("bounds")?.split(',').map(|edge| edge.trim().parse().ok()).collect();
+        let bounds: Option<Vec<f64>> = bounds?.split(',').map(|edge| edge.trim().parse().ok()).collect();
         let zoom =
             |end: &str| database.query_row(&format!("SELECT {end}(zoom_level) FROM tiles"), [], |row| row.get(0)).ok();
         let zooms = zoom("min")?..=zoom("max")?;
@@ -92,7 +115,7 @@ fn survey(database: &Connection, file_bytes: u64) -> rusqlite::Result<Survey> {
     };
     let some = addresses(database, &format!("WHERE zoom_level = {top} LIMIT 4096"))?;
     let samples = some.iter().copied().step_by(some.len().div_ceil(SAMPLE_TILES).max(1)).collect();
-    Ok(Survey { zooms, samples, encoding: metadata("encoding") })
+    Ok(Survey { zooms, samples, encoding })
 }
 
 /// Writers that pad a box leave tiles outside the world, which are skipped.

@@ -17,10 +17,11 @@ use super::encoded::{decode, rescale};
 use super::input::contain;
 use super::picture::{Codec, Reading};
 use super::samples::Voids;
+use crate::raster::colour::{of_premultiplied, premultiplied};
 use crate::raster::crs::Placement;
 use crate::raster::grid::{Grid, Window};
 use crate::raster::source::{Header, Scaling, Source};
-use crate::raster::{Content, Encoding, RasterOptions, pack_rgb, unpack_rgb};
+use crate::raster::{Content, Encoding, RasterOptions};
 use crate::{Error, Result};
 use extent::{Extent, Zooms};
 use lru::LruCache;
@@ -162,7 +163,8 @@ impl TileSet {
                     }
                 }
                 Ok(None) => {}
-                Err(error) => failure = failure.or(Some(error)),
+                Err(damage @ Error::Malformed { .. }) => failure = failure.or(Some(damage)),
+                Err(error) => return Err(error),
             }
         }
         let (side, most) = found.ok_or_else(|| failure.unwrap_or_else(|| malformed("it holds no tiles".into())))?;
@@ -241,12 +243,11 @@ impl TileSet {
         }
         let around = [[col, row], [next_col, row], [col, next_row], [next_col, next_row]].map(|at| coarse.at(at));
         let [a, b, c, d] = around.map(|value| if value.is_nan() { nearest } else { value });
-        let mix = |[a, b, c, d]: [f32; 4]| (9.0 * a + 3.0 * (b + c) + d) / 16.0;
         if self.encoding.is_some() {
-            return mix([a, b, c, d]);
+            return (9.0 * a + 3.0 * (b + c) + d) / 16.0;
         }
-        let colours = [a, b, c, d].map(|pixel| unpack_rgb(pixel).unwrap_or_default());
-        pack_rgb([0, 1, 2].map(|channel| (mix(colours.map(|rgb| rgb[channel].into())) + 0.5) as u8))
+        let [a, b, c, d] = [a, b, c, d].map(premultiplied);
+        of_premultiplied((9.0 * a + 3.0 * (b + c) + d) / 16.0)
     }
 }
 
