@@ -148,3 +148,17 @@ fn the_words_that_python_writes_for_odd_numbers_are_read() {
     assert_eq!(causes(&vectors), [("malformed", 1), ("out_of_range", 1)]);
     assert_refused(house(r#"{"height":Nil}"#), "not valid JSON");
 }
+
+#[test]
+fn tags_mean_what_they_do_in_openstreetmap() {
+    let areas = [r#"{"osm_way_id":"5","tourism":"camp_site"}"#, r#"{"@id":"way/5","military":"range"}"#];
+    assert_eq!(open(collection(&areas.map(house))).ignored(), 2);
+    assert_eq!(counts(&open(house(r#"{"historic":"yes"}"#))), [1, 0, 0]);
+    let canopy = *open(house(r#"{"building":"roof","height":5}"#)).feature(0).form();
+    assert_eq!([canopy.min_height_m, canopy.height_m], [4.5, 5.0]);
+    let road = |kind| open(feature(&format!(r#"{{"highway":"{kind}"}}"#), &geometry("LineString", LINE)));
+    assert_eq!(
+        ["services", "razed", "service"].map(|kind| road(kind).feature(0).form().is_hidden),
+        [true, true, false]
+    );
+}

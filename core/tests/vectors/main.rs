@@ -3,6 +3,7 @@
 mod builder;
 mod geojson;
 mod osm;
+mod parts;
 mod pbf_writer;
 mod real_data;
 

@@ -160,3 +160,45 @@ fn damage_is_counted_or_blamed_on_the_file() {
         }
     }
 }
+
+/// As `out geom` writes it: the members have places, and there are no nodes or ways.
+fn traced_building(members: &[(&[i64], &str)]) -> String {
+    let corner = |node: &i64| {
+        let [lon, lat] = place(*node).map(|units| units as f64 / 1e7);
+        format!("<nd lat='{lat}' lon='{lon}'/>")
+    };
+    let members = members.iter().enumerate().map(|(way, (nodes, role))| {
+        format!("<member type='way' ref='{way}' role='{role}'>{}</member>", String::from_iter(nodes.iter().map(corner)))
+    });
+    let tags = "<tag k='type' v='multipolygon'/><tag k='building' v='school'/>";
+    format!("<osm><relation id='1'>{}{tags}</relation></osm>", String::from_iter(members))
+}
+
+#[test]
+fn members_that_carry_their_places_make_a_building_whatever_their_roles() {
+    let expected = Vec::from(open(xml()).feature(1).points());
+    for [outer, inner] in [["outer", "inner"], ["", ""], ["outer", "outer"]] {
+        let vectors = open(traced_building(&[(WAYS[5].1, inner), (WAYS[3].1, outer), (WAYS[4].1, outer)]));
+        let holes = Vec::from_iter(vectors.feature(0).rings().map(|ring| ring.is_hole));
+        assert_eq!((holes, vectors.feature(0).points()), (vec![false, true], &expected[..]), "{outer:?}, {inner:?}");
+    }
+    let clipped = traced_building(&[(WAYS[5].1, "outer")]).replacen("<nd ", "<nd/><nd ", 1);
+    assert_eq!(causes(&open(clipped)), [("missing_parts", 1)]);
+}
+
+#[test]
+fn a_road_keeps_the_stretch_whose_places_are_known() {
+    let missing = 2 * i32::MAX as u64;
+    let nodes = [packed(8, [2, 2, 2]), packed(9, [0, 2000, missing]), packed(10, [0, 0, missing])];
+    let vectors = open(lone(3, &[number(1, 5), packed(2, [1]), packed(3, [2]), nodes.concat()]));
+    assert_eq!(vectors.feature(0).points(), [dvec2(0.0, 0.0), dvec2(0.0, 1e-4)]);
+    let placeless = String::from_iter(NODES.map(|id| format!("<node id='{id}'/>")));
+    assert_eq!(open(xml().replace("</osm>", &format!("{placeless}</osm>"))), open(xml()));
+}
+
+#[test]
+fn a_history_or_a_failed_download_is_not_taken_for_a_town() {
+    assert_refused("<osm><way id='1' version='1'/><way id='1' version='2' visible='false'/></osm>", "history");
+    assert_refused(xml().replace("</osm>", "<error>Out of memory</error></osm>"), "incomplete");
+    assert!(open("<osm><node id='1' version='1'/><way id='1' version='2'/><way id='1' version='2'/></osm>").is_empty());
+}

@@ -1,9 +1,10 @@
 //! The one way in for features, from files and from hosts: it checks them, and keeps or counts them.
 
 use super::feature::{Record, RingRecord};
+use super::parts::{self, Part};
 use super::polygon::{self, Checker};
 use super::words::Lexicon;
-use super::{Flaw, Form, Kind, MAX_FEATURES, Ring, Skipped, Space, Tags, Vectors};
+use super::{Flaw, Form, Kind, MAX_FEATURES, Ring, Skipped, Space, Tags, Vectors, tags};
 use crate::{Error, Result};
 use glam::DVec2;
 
@@ -19,6 +20,7 @@ pub struct Builder {
     pub(super) vectors: Vectors,
     lexicon: Lexicon,
     checker: Checker,
+    parts: Vec<Part>,
     /// The points of the feature in hand, measured from its first and unbroken by the antimeridian.
     offsets: Vec<DVec2>,
 }
@@ -39,6 +41,7 @@ impl Builder {
 
     pub(super) fn rewind(&mut self, mark: &Mark) {
         let (vectors, [records, rings, points, tags]) = (&mut self.vectors, mark.lengths);
+        self.parts.retain(|part| part.index < records);
         vectors.records.truncate(records);
         vectors.rings.truncate(rings);
         vectors.points.truncate(points);
@@ -50,7 +53,13 @@ impl Builder {
 impl Builder {
     pub fn new(space: Space) -> Self {
         let vectors = Vectors { space, ..Vectors::default() };
-        Self { vectors, lexicon: Lexicon::default(), checker: Checker::default(), offsets: Vec::new() }
+        Self {
+            vectors,
+            lexicon: Lexicon::default(),
+            checker: Checker::default(),
+            parts: Vec::new(),
+            offsets: Vec::new(),
+        }
     }
 
     /// The first ring is the outline, and the rest are courtyards. They may run either way, and be closed or not.
@@ -91,6 +100,9 @@ impl Builder {
         let mut word = |word| self.lexicon.add(&mut vectors.words, word);
         vectors.tags.extend(tags.iter().map(|(key, value)| [word(key), word(value)]));
         let (rings_end, tags_end) = (vectors.rings.len() as u32, vectors.tags.len() as u32);
+        if kind == Kind::Building && tags::is_part(tags) {
+            self.parts.push(Part { index: vectors.records.len(), has_height: tags::has_height(tags) });
+        }
         vectors.records.push(Record { id, rings_end, tags_end, form: Form::of(kind, tags, footprint_m2), kind });
         vectors.counts[kind as usize] += 1;
         Ok(true)
@@ -98,6 +110,7 @@ impl Builder {
 
     pub fn finish(self) -> Vectors {
         let mut vectors = self.vectors;
+        parts::resolve(&mut vectors, &self.parts);
         vectors.records.shrink_to_fit();
         vectors.rings.shrink_to_fit();
         vectors.points.shrink_to_fit();

@@ -46,7 +46,7 @@ pub struct Form {
     pub class: RoadClass,
     /// A road's marked lanes, or 0.
     pub lanes: u8,
-    /// A tunnel, a cellar or a corridor, which cannot be seen from outside.
+    /// It is not drawn: a tunnel, a cellar, a road that is only planned, or an outline that its parts stand for.
     pub is_hidden: bool,
     pub is_bridge: bool,
     /// Whether a tag gave `height_m` as a length, which then includes the roof.

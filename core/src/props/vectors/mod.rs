@@ -14,6 +14,7 @@
 
 mod builder;
 mod feature;
+mod parts;
 mod polygon;
 mod read;
 mod skipped;

@@ -22,7 +22,7 @@ pub(super) fn bounds(points: &[DVec2]) -> [DVec2; 2] {
     points.iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], point| [min.min(*point), max.max(*point)])
 }
 
-fn edges(ring: &[DVec2]) -> impl Iterator<Item = Edge> {
+pub(super) fn edges(ring: &[DVec2]) -> impl Iterator<Item = Edge> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
 }
 
@@ -30,10 +30,14 @@ fn is_east_of([a, b]: Edge, point: DVec2) -> bool {
     (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
 }
 
+pub(super) fn contains(ring: &[DVec2], point: DVec2) -> bool {
+    edges(ring).filter(|edge| is_east_of(*edge, point)).count() % 2 == 1
+}
+
 /// Whether most of a few of `inner`'s points are inside `outer`. Rings may touch, so one point does not tell.
 #[cfg(feature = "vectors")]
 pub(super) fn holds(outer: &[DVec2], inner: &[DVec2]) -> bool {
-    votes_for(inner, |point| edges(outer).filter(|edge| is_east_of(*edge, point)).count() % 2 == 1)
+    votes_for(inner, |point| contains(outer, point))
 }
 
 fn votes_for(ring: &[DVec2], mut is_inside: impl FnMut(DVec2) -> bool) -> bool {

@@ -8,6 +8,8 @@ pub type Tags<'a> = [(&'a str, &'a str)];
 const STOREY_M: f32 = 3.0;
 /// A building of which nothing else is known has one storey, and another for each of these that it covers.
 const STOREY_FOOTPRINTS_M2: [f64; 4] = [30.0, 100.0, 250.0, 500.0];
+/// The thickness of a roof that has no walls.
+const CANOPY_M: f32 = 0.5;
 const LANE_M: f32 = 3.25;
 const FOOT_M: f32 = 0.3048;
 /// Larger values are mistakes, such as a year or a height in millimetres.
@@ -20,6 +22,10 @@ const HEIGHT_KEYS: [&str; 6] =
 const LEVEL_KEYS: [&str; 7] =
     ["building:levels", "building_levels", "levels", "num_floors", "floors", "storeys", "stories"];
 
+/// Values of `highway` for what is indoors, not built, gone, or the fence round a place to stop.
+const UNSEEN_HIGHWAYS: [&str; 9] =
+    ["corridor", "elevator", "proposed", "planned", "abandoned", "razed", "dismantled", "services", "rest_area"];
+
 /// Keys in capitals are common in files that began as shapefiles.
 pub(super) fn value<'a>(tags: &Tags<'a>, key: &str) -> Option<&'a str> {
     tags.iter().find(|(found, _)| found.eq_ignore_ascii_case(key)).map(|(_, value)| *value)
@@ -27,6 +33,15 @@ pub(super) fn value<'a>(tags: &Tags<'a>, key: &str) -> Option<&'a str> {
 
 pub(super) fn is_set(tags: &Tags, key: &str) -> bool {
     value(tags, key).is_some_and(|value| !matches!(value, "no" | "false" | "0" | ""))
+}
+
+/// A piece of a building that is not the outline of one as well.
+pub(super) fn is_part(tags: &Tags) -> bool {
+    is_set(tags, "building:part") && !is_set(tags, "building")
+}
+
+pub(super) fn has_height(tags: &Tags) -> bool {
+    measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M).or_else(|| measure(tags, &LEVEL_KEYS, MAX_HEIGHT_M / STOREY_M)).is_some()
 }
 
 /// The first of these keys that holds a length, or a count, in `0 < x <= most`.
@@ -61,7 +76,7 @@ impl Form {
         let is_buried = value(tags, "location") == Some("underground");
         match kind {
             Kind::Building => Self { is_hidden: is_buried, ..building(tags, footprint_m2) },
-            Kind::Road => Self { is_hidden: is_buried || is_enclosed(tags), ..road(tags) },
+            Kind::Road => Self { is_hidden: is_buried || is_unseen(tags), ..road(tags) },
             Kind::Point => {
                 let height_m = measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M).unwrap_or(0.0);
                 Self { height_m, is_hidden: is_buried, ..Self::default() }
@@ -77,7 +92,11 @@ fn building(tags: &Tags, footprint_m2: f64) -> Form {
     let stated_m = measure(tags, &HEIGHT_KEYS, MAX_HEIGHT_M);
     let height_m = stated_m.or_else(|| storeys_m(&LEVEL_KEYS));
     let height_m = height_m.unwrap_or_else(|| min_height_m + usual_storeys(tags, footprint_m2) * STOREY_M);
-    let min_height_m = if min_height_m < height_m { min_height_m } else { 0.0 };
+    let min_height_m = match min_height_m {
+        0.0 if value(tags, "building") == Some("roof") => (height_m - CANOPY_M).max(0.0),
+        _ if min_height_m < height_m => min_height_m,
+        _ => 0.0,
+    };
     Form { height_m, min_height_m, is_height_stated: stated_m.is_some(), ..Form::default() }
 }
 
@@ -94,10 +113,10 @@ fn usual_storeys(tags: &Tags, footprint_m2: f64) -> f32 {
 }
 
 /// A passage through a building is at the level of the street, and so is seen.
-fn is_enclosed(tags: &Tags) -> bool {
+fn is_unseen(tags: &Tags) -> bool {
     is_set(tags, "tunnel") && value(tags, "tunnel") != Some("building_passage")
         || is_set(tags, "indoor")
-        || matches!(value(tags, "highway"), Some("corridor" | "elevator" | "proposed"))
+        || value(tags, "highway").is_some_and(|kind| UNSEEN_HIGHWAYS.contains(&kind))
 }
 
 fn road(tags: &Tags) -> Form {

@@ -41,6 +41,20 @@ const OTHER_THINGS: [&str; 18] = [
     "waterway",
 ];
 
+/// In other data these may describe a building. In OpenStreetMap's they are things of their own.
+const OTHER_THINGS_IN_OSM: [&str; 10] = [
+    "area:highway",
+    "craft",
+    "geological",
+    "historic",
+    "military",
+    "office",
+    "public_transport",
+    "shop",
+    "sport",
+    "tourism",
+];
+
 /// Returns a system that the file names only after its features, unless one is given.
 pub(super) fn read(text: impl Read, crs: Option<&Crs>, builder: &mut Builder) -> Result<Option<Crs>, Cause> {
     let frame = Frame::new(crs.cloned().unwrap_or_else(Crs::wgs84));
@@ -129,10 +143,15 @@ impl Reader<'_> {
 }
 
 fn add(builder: &mut Builder, kind: Kind, id: i64, parts: &Parts, tags: &Tags) -> Result<(), Cause> {
-    let is_plain = || !OTHER_THINGS.iter().any(|key| tags::is_set(tags, key));
+    let has_any = |keys: &[&str]| keys.iter().any(|key| tags::is_set(tags, key));
+    let is_osm = || {
+        has_any(&["osm_id", "osm_way_id", "@id"])
+            || tags::value(tags, "id").is_some_and(|id| id.starts_with("way/") || id.starts_with("relation/"))
+    };
+    let is_plain = || !(has_any(&OTHER_THINGS) || is_osm() && has_any(&OTHER_THINGS_IN_OSM));
     let is_wanted = |key| tags::is_set(tags, key) || tags::value(tags, key).is_none() && is_plain();
     let is_wanted = match kind {
-        Kind::Building => is_wanted("building"),
+        Kind::Building => is_wanted("building") || tags::is_part(tags),
         Kind::Road => is_wanted("highway"),
         Kind::Point => true,
     };

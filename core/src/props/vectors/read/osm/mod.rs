@@ -23,6 +23,9 @@ const UNITS_PER_DEGREE: f64 = 1e7;
 /// A node with no other tags is only a corner of a way.
 const IDLE_KEYS: [&str; 5] = ["created_by", "converted_by", "source", "ele", "attribution"];
 
+/// A longitude and a latitude.
+type Units = [i32; 2];
+
 struct Way {
     id: i64,
     nodes: Range<usize>,
@@ -30,6 +33,7 @@ struct Way {
     tags: Range<usize>,
     /// `None` also for the outline of a multipolygon that stands in for it.
     kind: Option<Kind>,
+    is_part: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -50,11 +54,12 @@ struct Multipolygon {
     members: Vec<Member>,
     /// `None` in the style of before 2017, where the outer way has the tags.
     tags: Option<Range<usize>>,
+    is_part: bool,
 }
 
 struct Extract<'a> {
     builder: &'a mut Builder,
-    nodes: Vec<(i64, [i32; 2])>,
+    nodes: Vec<(i64, Units)>,
     /// The nodes that have been made points.
     points: FxHashSet<i64>,
     ways: Vec<Way>,
@@ -94,13 +99,20 @@ impl<'a> Extract<'a> {
 
     fn node(&mut self, id: i64, place: DVec2, tags: &Tags) -> Result<(), Cause> {
         // A place off the globe is kept as one whose latitude the builder refuses.
-        let is_on_globe = place.abs().cmple(DVec2::new(180.0, 90.0)).all();
-        let units = if is_on_globe { (place * UNITS_PER_DEGREE).round().as_ivec2().into() } else { [i32::MAX; 2] };
-        self.nodes.push((id, units));
+        let units = units(place).unwrap_or([i32::MAX; 2]);
+        // Overpass may list a node again with no place.
+        if !place.is_nan() {
+            self.nodes.push((id, units));
+        }
         if says_something(tags) && self.points.insert(id) {
             self.builder.point(id, degrees(units), &typed(tags.iter().copied(), "node")).map_err(cause)?;
         }
         Ok(())
+    }
+
+    /// A place that a way gives for one of its nodes. Writers mark a missing node by one off the globe.
+    fn corner(&mut self, id: i64, place: DVec2) {
+        self.nodes.extend(units(place).map(|units| (id, units)));
     }
 
     fn way(&mut self, id: i64, nodes: impl Iterator<Item = i64>, tags: &Tags) -> Result<(), Cause> {
@@ -108,7 +120,8 @@ impl<'a> Extract<'a> {
         self.way_nodes.extend(nodes);
         let is_closed = self.way_nodes.get(start) == self.way_nodes.last();
         let is_square = is_closed && (tags::is_set(tags, "area") || tags::value(tags, "highway") == Some("platform"));
-        let kind = match [tags::is_set(tags, "building"), tags::is_set(tags, "highway") && !is_square] {
+        let is_part = tags::is_part(tags);
+        let kind = match [tags::is_set(tags, "building") || is_part, tags::is_set(tags, "highway") && !is_square] {
             [true, is_road] if is_closed || !is_road => Some(Kind::Building),
             [_, true] => Some(Kind::Road),
             _ => None,
@@ -117,7 +130,7 @@ impl<'a> Extract<'a> {
         self.promised += usize::from(kind.is_some());
         self.builder.check_room(self.promised, 0).map_err(cause)?;
         let tags = self.keep(if kind.is_some() { tags } else { &[] });
-        self.ways.push(Way { id, nodes: start..self.way_nodes.len(), tags, kind });
+        self.ways.push(Way { id, nodes: start..self.way_nodes.len(), tags, kind, is_part });
         Ok(())
     }
 
@@ -126,11 +139,12 @@ impl<'a> Extract<'a> {
             return;
         }
         let own: Vec<_> = tags.iter().copied().filter(|(key, _)| *key != "type").collect();
-        if says_something(&own) && !tags::is_set(tags, "building") {
+        let is_part = tags::is_part(tags);
+        if says_something(&own) && !tags::is_set(tags, "building") && !is_part {
             self.builder.vectors.ignored += 1;
         } else {
             let tags = says_something(&own).then(|| self.keep(&own));
-            self.multipolygons.push(Multipolygon { id, members: members.collect(), tags });
+            self.multipolygons.push(Multipolygon { id, members: members.collect(), tags, is_part });
         }
     }
 
@@ -141,8 +155,8 @@ impl<'a> Extract<'a> {
         start..self.tags.len()
     }
 
-    fn place_of(&self, node: i64) -> Option<DVec2> {
-        Some(degrees(self.nodes[self.nodes.binary_search_by_key(&node, |(id, _)| *id).ok()?].1))
+    fn units_of(&self, node: i64) -> Option<Units> {
+        Some(self.nodes[self.nodes.binary_search_by_key(&node, |(id, _)| *id).ok()?].1)
     }
 
     fn finish(mut self, cancel: &Cancel) -> Result<(), Cause> {
@@ -167,7 +181,7 @@ impl<'a> Extract<'a> {
     /// A road keeps the stretches whose nodes are there.
     fn lines_of(&self, way: &Way, kind: Kind) -> Result<Vec<Vec<DVec2>>, Flaw> {
         let nodes = &self.way_nodes[way.nodes.clone()];
-        let places: Vec<Option<DVec2>> = nodes.iter().map(|node| self.place_of(*node)).collect();
+        let places: Vec<Option<DVec2>> = nodes.iter().map(|node| self.units_of(*node).map(degrees)).collect();
         let lines: Vec<Vec<DVec2>> =
             places.split(Option::is_none).map(|line| line.iter().flatten().copied().collect()).collect();
         if lines.len() > 1 && (kind == Kind::Building || lines.iter().all(|line| line.len() < 2)) {
@@ -199,6 +213,11 @@ impl<'a> Extract<'a> {
     }
 }
 
-fn degrees(units: [i32; 2]) -> DVec2 {
+/// `None` off the globe.
+fn units(place: DVec2) -> Option<Units> {
+    place.abs().cmple(DVec2::new(180.0, 90.0)).all().then(|| (place * UNITS_PER_DEGREE).round().as_ivec2().into())
+}
+
+fn degrees(units: Units) -> DVec2 {
     DVec2::from(units.map(f64::from)) / UNITS_PER_DEGREE
 }

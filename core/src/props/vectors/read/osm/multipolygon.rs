@@ -1,6 +1,6 @@
 //! Buildings that are relations: their ways are joined into rings, and each courtyard is given to its outline.
 
-use super::{Cause, Extract, Member, cause};
+use super::{Cause, Extract, Member, Units, Way, cause, degrees};
 use crate::Cancel;
 use crate::props::vectors::{Flaw, Kind, polygon};
 use glam::DVec2;
@@ -18,7 +18,9 @@ impl Extract<'_> {
             cancel.check().map_err(cause)?;
             let outer = multipolygon.members.iter().filter(|member| !member.is_inner);
             let outer = outer.filter_map(|member| self.way_of(member));
-            let buildings: Vec<usize> = outer.filter(|way| self.ways[*way].kind == Some(Kind::Building)).collect();
+            // A part may share its way with the outline of its building, which it does not replace.
+            let is_alike = |way: &Way| way.kind == Some(Kind::Building) && way.is_part == multipolygon.is_part;
+            let buildings: Vec<usize> = outer.filter(|way| is_alike(&self.ways[*way])).collect();
             let own_tags = buildings.first().map(|way| self.ways[*way].tags.clone());
             let Some(tags) = multipolygon.tags.or(own_tags) else { continue };
             let rings = spend(&mut steps_left, tags.len());
@@ -44,10 +46,13 @@ impl Extract<'_> {
                 members.iter().filter(|member| member.is_inner == is_inner).map(nodes_of).collect();
             let ways = ways.ok_or(Flaw::MissingParts)?;
             spend(steps_left, ways.iter().map(|nodes| nodes.len()).sum())?;
-            let places = |ring: Vec<i64>| ring.into_iter().map(|node| self.place_of(node)).collect();
-            join(&ways)?.into_iter().map(places).collect::<Option<_>>().ok_or(Flaw::MissingParts)
+            let places = |nodes: &[i64]| nodes.iter().map(|node| self.units_of(*node)).collect();
+            let ways: Vec<Vec<Units>> =
+                ways.into_iter().map(places).collect::<Option<_>>().ok_or(Flaw::MissingParts)?;
+            Ok(join(&ways)?.into_iter().map(|ring| ring.into_iter().map(degrees).collect()).collect())
         };
-        let (outlines, holes) = (rings(false)?, rings(true)?);
+        let (mut outlines, mut holes) = (rings(false)?, rings(true)?);
+        find_unmarked_holes(&mut outlines, &mut holes, steps_left)?;
         let mut parts: Vec<_> = outlines.into_iter().map(|outline| vec![(outline, false)]).collect();
         // Smallest first, so that an island in a courtyard gets its own courtyards.
         parts.sort_by_cached_key(|part| polygon::double_area(&part[0].0).abs().to_bits());
@@ -61,14 +66,33 @@ impl Extract<'_> {
     }
 }
 
+/// Roles are often left blank, so a ring that lies in an odd number of others is a courtyard whatever it is called.
+fn find_unmarked_holes(
+    outlines: &mut Vec<Vec<DVec2>>,
+    holes: &mut Vec<Vec<DVec2>>,
+    steps_left: &mut usize,
+) -> Result<(), Flaw> {
+    if outlines.len() < 2 {
+        return Ok(());
+    }
+    let all: Vec<_> = outlines.iter().chain(&*holes).map(|ring| (ring, polygon::double_area(ring).abs())).collect();
+    spend(steps_left, all.iter().map(|(ring, _)| ring.len()).sum::<usize>().saturating_mul(outlines.len()))?;
+    let depth = |&(inner, least): &(&Vec<DVec2>, f64)| {
+        all.iter().filter(|(outer, area)| *area > least && polygon::holds(outer, inner)).count()
+    };
+    let mut depths = Vec::from_iter(all[..outlines.len()].iter().map(depth)).into_iter();
+    holes.extend(outlines.extract_if(.., |_| depths.next().is_some_and(|depth| depth % 2 == 1)));
+    Ok(())
+}
+
 fn spend(steps_left: &mut usize, steps: usize) -> Result<(), Flaw> {
     *steps_left = steps_left.checked_sub(steps).ok_or(Flaw::TooIntricate)?;
     Ok(())
 }
 
-/// Joins ways end to end, whichever way they run, into closed rings.
-fn join(ways: &[&[i64]]) -> Result<Vec<Vec<i64>>, Flaw> {
-    let mut ending_at: FxHashMap<i64, Vec<usize>> = FxHashMap::default();
+/// Joins ways end to end, whichever way they run, into closed rings. They meet by place, as some have no node ids.
+fn join(ways: &[Vec<Units>]) -> Result<Vec<Vec<Units>>, Flaw> {
+    let mut ending_at: FxHashMap<Units, Vec<usize>> = FxHashMap::default();
     for (index, way) in ways.iter().enumerate() {
         let [first, .., last] = **way else { return Err(Flaw::Degenerate) };
         if first != last {

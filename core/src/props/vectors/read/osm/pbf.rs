@@ -143,7 +143,7 @@ impl Block<'_> {
 
     fn way(&self, way: &Message, extract: &mut Extract) -> Result<(), Cause> {
         let nodes = way.sums(8)?;
-        nodes.iter().zip(self.places(way, 9)?).try_for_each(|(node, place)| extract.node(*node, place, &[]))?;
+        nodes.iter().zip(self.places(way, 9)?).for_each(|(node, place)| extract.corner(*node, place));
         extract.way(id_of(way)?, nodes.into_iter(), &self.tags(way)?)
     }
 

@@ -1,6 +1,6 @@
 //! OpenStreetMap's XML, as its site, editors and Overpass write it.
 
-use super::{Cause, Extract, Member};
+use super::{Cause, Extract, Member, units};
 use crate::Cancel;
 use crate::props::vectors::Builder;
 use glam::DVec2;
@@ -9,14 +9,22 @@ use quick_xml::{Reader, XmlVersion};
 use std::borrow::Cow;
 use std::io::BufRead;
 
+/// No node has this id, and only those made up from places have the ones just above it.
+const NO_NODE: i64 = i64::MIN;
+
 /// The node, way or relation that is open.
 #[derive(Default)]
 struct Element {
+    /// The first letter of its name.
+    kind: u8,
     id: i64,
+    version: String,
     place: Option<DVec2>,
     is_deleted: bool,
     nodes: Vec<i64>,
     members: Vec<Member>,
+    /// The way that the member in hand names, if it is one.
+    member_way: Option<i64>,
     tags: Vec<(String, String)>,
 }
 
@@ -38,6 +46,10 @@ pub fn read_xml(text: impl BufRead, cancel: &Cancel, builder: &mut Builder) -> R
             }
             Ok(Event::Text(text)) if is_in_remark && text.contains("runtime error") => {
                 return Err("it is incomplete: its <remark> says that the Overpass query failed; run it again".into());
+            }
+            // The site's own API ends a failed answer in the same way.
+            Ok(Event::Start(start)) if depth == 1 && start.name().0 == "error" => {
+                return Err("it is incomplete: the server ended it with an <error>; download it again".into());
             }
             Ok(Event::Start(start)) => {
                 (depth, has_root) = (depth + 1, true);
@@ -65,8 +77,15 @@ impl Element {
     fn open(&mut self, start: &BytesStart, extract: &mut Extract) -> Result<(), Cause> {
         match start.name().0 {
             "node" | "way" | "relation" => {
-                let [id, lon, lat, action, visible] = attributes(start, ["id", "lon", "lat", "action", "visible"])?;
-                (self.id, self.place) = (whole(start, "id", &id)?, place(&lon, &lat));
+                let [id, lon, lat, action, visible, version] =
+                    attributes(start, ["id", "lon", "lat", "action", "visible", "version"])?;
+                let (kind, id) = (start.name().0.as_bytes()[0], whole(start, "id", &id)?);
+                let is_new_version = !version.is_empty() && !self.version.is_empty() && version != self.version;
+                if (kind, id) == (self.kind, self.id) && is_new_version {
+                    return Err(format!("it is a history file, with several versions of {} {id}", start.name().0));
+                }
+                (self.kind, self.id, self.place) = (kind, id, place(&lon, &lat));
+                self.version.replace_range(.., &version);
                 self.is_deleted = action == "delete" || visible == "false";
                 self.nodes.clear();
                 self.members.clear();
@@ -76,18 +95,19 @@ impl Element {
                 let [key, value] = attributes(start, ["k", "v"])?;
                 self.tags.push((key.into(), value.into()));
             }
-            // Overpass can give a way its nodes' places, and a member places with no nodes.
-            "nd" => match attributes(start, ["ref", "lon", "lat"])? {
-                [node, lon, _] if node.is_empty() && !lon.is_empty() => {}
-                [node, lon, lat] => {
-                    let node = whole(start, "ref", &node)?;
-                    self.nodes.push(node);
-                    place(&lon, &lat).map_or(Ok(()), |place| extract.node(node, place, &[]))?;
-                }
-            },
+            // Overpass can give the places of a way's nodes, with or without their ids, and inside a member too.
+            "nd" => {
+                let [node, lon, lat] = attributes(start, ["ref", "lon", "lat"])?;
+                let place = place(&lon, &lat).unwrap_or(DVec2::NAN);
+                let node = if node.is_empty() { id_of_place(place) } else { whole(start, "ref", &node)? };
+                self.nodes.push(node);
+                extract.corner(node, place);
+            }
             "member" => {
                 let [kind, way, role] = attributes(start, ["type", "ref", "role"])?;
-                self.members.extend(Member::new(whole(start, "ref", &way)?, &role).filter(|_| kind == "way"));
+                self.member_way = Some(whole(start, "ref", &way)?).filter(|_| kind == "way");
+                self.members.extend(self.member_way.and_then(|way| Member::new(way, &role)));
+                self.nodes.clear();
             }
             _ => {}
         }
@@ -100,6 +120,9 @@ impl Element {
             _ if self.is_deleted => {}
             "node" => extract.node(self.id, self.place.unwrap_or(DVec2::NAN), &tags())?,
             "way" => extract.way(self.id, self.nodes.iter().copied(), &tags())?,
+            "member" if !self.nodes.is_empty() => {
+                self.member_way.map_or(Ok(()), |way| extract.way(way, self.nodes.iter().copied(), &[]))?
+            }
             "relation" => extract.relation(self.id, self.members.iter().copied(), &tags()),
             _ => {}
         }
@@ -126,4 +149,9 @@ fn whole(start: &BytesStart, name: &str, text: &str) -> Result<i64, Cause> {
 
 fn place(lon: &str, lat: &str) -> Option<DVec2> {
     Some(DVec2::new(lon.trim().parse().ok()?, lat.trim().parse().ok()?))
+}
+
+fn id_of_place(place: DVec2) -> i64 {
+    let id = |[lon, lat]: [i64; 2]| NO_NODE + 1 + ((lon - i64::from(i32::MIN)) << 31) + (lat + (1 << 30));
+    units(place).map_or(NO_NODE, |units| id(units.map(i64::from)))
 }
