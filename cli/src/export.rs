@@ -2,12 +2,12 @@
 
 use crate::arguments::{Setup, WorldArgument, finite_number, four_edges, number_pair, pixel_size};
 use crate::file_settings::{FileSettings, system};
-use crate::output;
+use crate::{interrupt, output};
 use anyhow::{Result, ensure};
 use facett::export::{Area, Exported, Format, Request, Resolution, export};
 use facett::raster::RasterOptions;
 use facett::raster::crs::Crs;
-use facett::{Cancel, World, query};
+use facett::{World, query};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -81,7 +81,8 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
         is_smoothed: arguments.smooth,
     };
     let bar = output::progress_bar("Exporting", 1);
-    let exported = setup.in_pool(|| export(world, &request, path, &Cancel::default(), &output::follow(&bar)))?;
+    let exported =
+        interrupt::deferred(|cancel| setup.in_pool(|| export(world, &request, path, cancel, &output::follow(&bar))))?;
     drop(bar);
     let Exported { layout, height_range_m, outside, clipped, .. } = &exported;
     if *clipped > 0 {

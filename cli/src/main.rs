@@ -7,6 +7,7 @@ mod export;
 mod file_settings;
 mod height;
 mod info;
+mod interrupt;
 mod map;
 mod output;
 mod overviews;

@@ -3,11 +3,11 @@
 mod painter;
 
 use crate::arguments::{Setup, WorldArgument, finite_number, pixel_size};
-use crate::output;
 use crate::survey::Survey;
+use crate::{interrupt, output};
 use anyhow::{Result, ensure};
-use facett::export;
 use facett::field::Band;
+use facett::{Cancel, export};
 use painter::Painter;
 use rayon::prelude::*;
 use serde_json::json;
@@ -58,22 +58,25 @@ pub fn run(setup: &Setup, arguments: &Arguments) -> Result<()> {
 
     let sea_level_m = arguments.sea_level.map(|level_m| level_m as f32);
     setup.build_overviews()?;
-    export::write_output(world, path, |file| {
-        // The engine's errors name their own file.
-        let drawn = setup.in_pool(|| draw(&survey, sea_level_m, file));
-        drawn.map_err(|error| error.downcast().unwrap_or_else(|error| facett::Error::unreadable(path, error)))
+    interrupt::deferred(|cancel| {
+        export::write_output(world, path, |file| {
+            // The engine's errors name their own file.
+            let drawn = setup.in_pool(|| draw(&survey, sea_level_m, file, cancel));
+            drawn.map_err(|error| error.downcast().unwrap_or_else(|error| facett::Error::unreadable(path, error)))
+        })
     })?;
     let report =
         json!({ "path": path.to_string_lossy(), "width": width, "height": height, "pixel_m": survey.cell_m() });
     output::report(&report, setup.json)
 }
 
-fn draw(survey: &Survey, sea_level_m: Option<f32>, file: impl Write) -> Result<()> {
+fn draw(survey: &Survey, sea_level_m: Option<f32>, file: impl Write, cancel: &Cancel) -> Result<()> {
     let [width, height] = survey.size;
     let bar = output::progress_bar("Drawing", height.into());
     let band = Band { cell_m: 2.0 * survey.cell_m() };
     let painter = Painter::new(survey.world, sea_level_m, band)?;
     let paint_row = |row: u32| -> facett::Result<Vec<u8>> {
+        cancel.check()?;
         let cells: Vec<_> = survey.row(row, band)?.collect();
         let draped = survey.draped(cells.iter().map(|&(place, _)| place))?;
         let pixels =

@@ -74,3 +74,23 @@ fn the_stamps_of_a_world_file_are_measured_and_exported_and_their_brushes_kept()
     assert_eq!(report["height_range_m"], json!([1234.5, 1234.5]));
     export(&world, "--width 8", &brush).assert_fails(1, &["own inputs"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_export_or_map_leaves_the_folder_as_it_was() {
+    use std::os::unix::process::ExitStatusExt;
+    for (name, file) in [("export", "a.tif"), ("map", "a.png")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (output, count) = (folder.path().join(file), || folder.path().read_dir().unwrap().count());
+        std::fs::write(&output, "old").unwrap();
+        let mut child = command(name, "moonlike", "--width 30000 -o").arg(&output).spawn().unwrap();
+        while count() == 1 {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        // SAFETY: the child has not been waited for, so the id is still its own.
+        unsafe { libc::kill(child.id() as i32, libc::SIGTERM) };
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGTERM));
+        assert_eq!((count(), std::fs::read(&output).unwrap()), (1, b"old".into()));
+    }
+}

@@ -30,9 +30,16 @@ pub fn write_output<T>(
             format!("{relation} one of the world's own inputs; write to another place"),
         ));
     }
+    // A rename would replace what the user may not write to, and would lose who may read it.
+    let old = target.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
+        return Err(Error::unreadable(path, "it is read-only, or not an ordinary file"));
+    }
     // A plain new file has the user's usual permissions, where a temporary one would be private.
     let draft = tempfile::Builder::new().prefix(".facett").make_in(folder_of(&target), |draft| File::create_new(draft));
     let draft = draft.map_err(failed)?;
+    // Some file systems have no permissions to set.
+    let _ = old.map(|old| draft.as_file().set_permissions(old.permissions()));
     let mut file = BufWriter::new(draft.as_file());
     let written = write(&mut file)?;
     file.into_inner().map_err(|failure| failure.into_error()).and_then(File::sync_all).map_err(failed)?;
@@ -40,10 +47,12 @@ pub fn write_output<T>(
     if let Some(damage) = world.rasters().find_map(|raster| raster.damage()) {
         return Err(damage);
     }
-    draft.persist(target).map_err(|failure| failed(failure.error))?;
+    draft.persist(&target).map_err(|failure| failed(failure.error))?;
     // These describe the file that was there, and readers would take them for the new one's.
-    for suffix in ["ovr", "aux.xml", "msk", "msk.ovr"] {
-        match std::fs::remove_file(path.with_added_extension(suffix)) {
+    let suffixes =
+        ["ovr", "aux.xml", "msk", "msk.ovr"].into_iter().flat_map(|suffix| [suffix.into(), suffix.to_uppercase()]);
+    for stale in suffixes.flat_map(|suffix| [path, &target].map(|name| name.with_added_extension(&suffix))) {
+        match std::fs::remove_file(stale) {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(failed(error)),
             _ => {}
         }

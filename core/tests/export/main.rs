@@ -246,7 +246,7 @@ fn a_request_that_cannot_be_met_is_refused_at_once() {
 fn the_overviews_and_notes_of_a_replaced_file_go_with_it() {
     let folder = tempfile::tempdir().unwrap();
     let (source, path) = (rough().projected(30.0).write(), folder.path().join("out.tif"));
-    let stale = ["out.tif", "out.tif.ovr", "out.tif.aux.xml"].map(|name| folder.path().join(name));
+    let stale = ["out.tif", "out.tif.OVR", "out.tif.aux.xml"].map(|name| folder.path().join(name));
     stale.iter().for_each(|path| std::fs::write(path, "old").unwrap());
     write(&world(&source), &Request::default(), &path).unwrap();
     assert_eq!(stale.map(|path| path.exists()), [true, false, false]);
@@ -260,4 +260,22 @@ fn a_region_round_a_pole_has_every_longitude_in_degrees() {
     write(&world(&polar), &request, &folder.path().join("out.tif")).unwrap();
     let [west, south, east, _] = world(folder.path().join("out.tif")).raster().unwrap().lon_lat_bounds().unwrap();
     assert!((east - west - 360.0).abs() < 1e-6 && (south + 90.0).abs() < 1e-6, "{west} to {east}, from {south}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_permissions_and_a_read_only_one_is_kept() {
+    use std::os::unix::fs::PermissionsExt;
+    let (source, output) = (rough().write(), tempfile::NamedTempFile::with_suffix(".r16").unwrap().into_temp_path());
+    let replace = |mode| {
+        std::fs::set_permissions(&output, std::fs::Permissions::from_mode(mode)).unwrap();
+        let outcome = write(&world(&source), &Request::default(), &output);
+        let after = output.metadata().unwrap();
+        (
+            outcome.err().map(|error| error.to_string().contains("read-only")),
+            after.len(),
+            after.permissions().mode() & 0o777,
+        )
+    };
+    assert_eq!([0o444, 0o600].map(replace), [(Some(true), 0, 0o444), (None, 2 * 300 * 270, 0o600)]);
 }
