@@ -3,7 +3,9 @@
 use super::{Snapshot, World};
 use crate::error::check_range;
 use crate::field::Band;
-use crate::field::stamps::{Changes, Edits, Removed, Road, Stamp, Stamps, check_width, read_edits, subdivide};
+use crate::field::stamps::{
+    Changes, Edits, MAX_STAMPS, Removed, Road, Stamp, Stamps, check_count, check_width, read_edits, subdivide,
+};
 use crate::files::Files;
 use crate::geo::Foot;
 use crate::{Cancel, Error, Result};
@@ -60,7 +62,7 @@ impl World {
 
     /// A snapshot with just these stamps, whose ids count from 0.
     pub fn with_stamps(&self, stamps: impl IntoIterator<Item = Stamp>) -> Result<Self> {
-        self.with_only((0..).zip(stamps).collect())
+        self.with_only((0..=MAX_STAMPS as u64).zip(stamps).collect())
     }
 
     /// A snapshot with just the stamps and the removed objects in a file.
@@ -72,6 +74,7 @@ impl World {
     }
 
     fn with_only(&self, stamps: Vec<(u64, Stamp)>) -> Result<Self> {
+        check_count(stamps.len())?;
         let ids: FxHashSet<u64> = stamps.iter().map(|(id, _)| *id).collect();
         let others = self.stamps().iter().filter(|(id, _)| !ids.contains(id)).map(|(id, _)| (id, None));
         self.edited(others.chain(stamps.into_iter().map(|(id, stamp)| (id, Some(stamp)))))

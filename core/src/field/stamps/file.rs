@@ -1,7 +1,7 @@
 //! The stamp file: TOML, with a format number.
 
 use super::brush::has_scheme;
-use super::{Area, Brush, Road, Stamp, Stamps};
+use super::{Area, Brush, Road, Stamp, Stamps, check_count};
 use crate::files::Files;
 use crate::{Error, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,6 +79,9 @@ impl Picture {
 }
 
 fn parse(path: &Path, text: &str) -> Result<Document> {
+    // Parsing takes many times the memory of the text, so too many stamps are refused first.
+    let headers = text.lines().filter(|line| line.trim_start().starts_with("[[stamp]]"));
+    check_count(headers.count()).map_err(|cause| Error::malformed(path, cause))?;
     let document = toml::from_str::<Document>(text);
     // A later format may not parse, and its number is the better thing to report.
     let format = match &document {

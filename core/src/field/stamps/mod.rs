@@ -43,6 +43,13 @@ const MAX_HEIGHT_M: f64 = 100_000.0;
 /// A stamp that is fewer mesh cells across than this may miss every vertex, or have faded out.
 const SURELY_SEEN_CELLS: f64 = 2.0;
 
+pub(crate) fn check_count(count: usize) -> Result<()> {
+    if count > MAX_STAMPS {
+        return Err(Error::invalid("the number of stamps", "past the limit", format!("at most {MAX_STAMPS}")));
+    }
+    Ok(())
+}
+
 /// The stamps of one snapshot, and the objects removed from it. Clones are cheap.
 #[derive(Clone, Default)]
 pub struct Stamps {
@@ -117,9 +124,7 @@ impl Stamps {
         if old.map(|old| &old.stamp) == stamp.as_ref() {
             return Ok(());
         }
-        if old.is_none() && self.count == MAX_STAMPS {
-            return Err(Error::invalid("the number of stamps", MAX_STAMPS + 1, format!("at most {MAX_STAMPS}")));
-        }
+        check_count(self.count + usize::from(old.is_none()))?;
         let old_key = old.map(|old| old.spatial_key(shape));
         let new = stamp.map(|stamp| Placed::new(shape, id, stamp).map(Arc::new)).transpose()?;
         self.shape = Some(*shape);
