@@ -24,11 +24,12 @@ enum Mode {
 }
 
 /// The scripts in `demo` run in the project in samples/godot.
-const FOLDERS: [(&str, &[Mode]); 6] = [
+const FOLDERS: [(&str, &[Mode]); 7] = [
     ("soak", &[Mode::Renderer("forward_plus")]),
     ("physics", &[Mode::Physics("jolt"), Mode::Physics("godot_physics")]),
     ("pictures", &[Mode::Renderer("forward_plus"), Mode::Renderer("mobile"), Mode::Renderer("gl_compatibility")]),
     ("looks", &[Mode::Renderer("forward_plus")]),
+    ("threads", &[Mode::Physics("threaded")]),
     ("demo", &[Mode::Headless]),
     ("logic", &[Mode::Headless]),
 ];
@@ -47,7 +48,7 @@ impl Mode {
             _ => godot.headless(project),
         };
         if let Self::Physics(tag) = self {
-            command.env("GODOT_EDITOR_CUSTOM_FEATURES", tag).env("FACETT_PHYSICS", tag);
+            command.env("GODOT_EDITOR_CUSTOM_FEATURES", tag);
         }
         Ok(command)
     }

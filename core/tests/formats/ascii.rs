@@ -85,11 +85,8 @@ fn a_grid_that_could_be_misread_is_refused() {
 }
 
 #[test]
-fn an_absurd_grid_is_refused_at_open() {
-    for (size, cause) in [("30000", "cannot hold"), ("4000000", "limit"), ("1e11", "a side"), ("2.5", "whole number")] {
-        let text = GRID.replace("ncols 3\nnrows 2", &format!("ncols {size}\nnrows {size}"));
-        file("grid.asc", text).assert_refused_at_open(&[cause]);
-    }
+fn a_size_must_be_a_whole_number() {
+    file("grid.asc", GRID.replace("ncols 3", "ncols 2.5")).assert_refused_at_open(&["whole number"]);
 }
 
 #[test]

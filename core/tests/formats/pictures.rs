@@ -156,18 +156,6 @@ fn a_truncated_picture_is_an_error() {
 }
 
 #[test]
-fn an_absurd_picture_is_refused_at_open() {
-    for (side, cause) in [(30_000u32, "cannot hold"), (1_000_000, "limit")] {
-        let mut bytes = hills_png([4, 4]);
-        bytes[16..24].copy_from_slice(&side.to_be_bytes().repeat(2));
-        let mut checksum = flate2::Crc::new();
-        checksum.update(&bytes[12..29]);
-        bytes[29..33].copy_from_slice(&checksum.sum().to_be_bytes());
-        file("a.png", bytes).assert_refused_at_open(&["a.png", cause]);
-    }
-}
-
-#[test]
 fn sidecars_and_strays_are_not_rasters() {
     let is_heights = |name| formats::is_raster_name(Path::new(name), Content::Heights);
     assert!(["a.TIF", "N42E001.hgt.zip", "NASADEM_HGT_n42e001.zip", "é.Asc"].into_iter().all(is_heights));

@@ -1,23 +1,11 @@
 //! Memory, handles and reads stay bounded however large the data is.
 
+use crate::alone::alone;
 use crate::geotiff_writer::GeoTiff;
 use crate::giant::{Giant, HEADER_ROUNDING, height};
 use crate::host::{Host, heights, lattice, noise, tiff};
 use facett::Cancel;
 use std::sync::Arc;
-
-const IS_CHILD: &str = "FACETT_TEST_IS_CHILD";
-
-/// Runs this test again as the only one in its process, since all rasters share the block cache.
-fn alone(test: impl FnOnce()) {
-    if std::env::var_os(IS_CHILD).is_some() {
-        return test();
-    }
-    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = child.args(["--exact", std::thread::current().name().unwrap()]).env(IS_CHILD, "1").output().unwrap();
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(printed.contains("ok. 1 passed"), "{printed}");
-}
 
 #[test]
 #[cfg(target_os = "linux")]

@@ -1,6 +1,8 @@
 //! Data larger than memory: mosaics, overviews that are built once, and the bounds on both.
 #![cfg(feature = "readers")]
 
+#[path = "../alone/mod.rs"]
+mod alone;
 mod background;
 mod flight;
 #[path = "../geotiff_writer/mod.rs"]

@@ -170,7 +170,7 @@ fn cliffs(random: &mut Rng) -> (World, TempPath) {
     measured(&GeoTiff::new(size, height_m).projected(pick(random, &[1.0, 3.0, 30.0])), None)
 }
 
-fn any_world(random: &mut Rng) -> (World, Option<TempPath>) {
+pub fn any_world(random: &mut Rng) -> (World, Option<TempPath>) {
     if random.u8(..6) == 0 {
         let (world, path) = cliffs(random);
         return (world, Some(path));
@@ -202,7 +202,7 @@ pub fn looking(eye: DVec3, forward: DVec3) -> View {
     View::new(eye, forward, forward.normalize().any_orthonormal_vector())
 }
 
-fn any_view(world: &World, random: &mut Rng) -> View {
+pub fn any_view(world: &World, random: &mut Rng) -> View {
     let (foot, radius_m) = (any_foot(world.shape(), random), world.shape().radius_m());
     let ground = on_ground(world, &foot, 0.0);
     let eye = match random.u8(..16) {

@@ -8,6 +8,7 @@
 #[path = "../geotiff_writer/mod.rs"]
 mod geotiff_writer;
 
+mod atlas;
 mod cases;
 mod mesh;
 mod rig;

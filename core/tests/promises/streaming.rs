@@ -1,13 +1,14 @@
 //! What a streamer asks for, keeps and tells its host.
 
+use crate::atlas::Atlas;
 use crate::cases::{Worst, any_foot, direction, earth, for_cases, for_seeds, generated, looking, on_ground, pick};
 use crate::rig::{FRAME_S, Rig};
-use facett::select::{Scene, Slot, Walk};
+use facett::select::{Scene, Walk};
 use facett::tile::Tile;
 use facett::world::Preset;
 use facett::{Descent, Grid, Lens, Shape, StreamOptions, TileId, View, World};
 use fastrand::Rng;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 /// Cheap tiles, and this many slots for them.
 pub fn options(slots: u64) -> StreamOptions {
@@ -32,31 +33,18 @@ fn made_twice(rig: &Rig) -> Vec<TileId> {
     rig.made.iter().copied().filter(|&id| !seen.insert(id)).collect()
 }
 
-/// An atlas that knows only what frames say has arrived and left.
+/// Also holds each frame to its limits.
 #[derive(Default)]
 pub struct Host {
-    atlas: HashMap<Slot, TileId>,
+    atlas: Atlas,
     requested: u64,
 }
 
 impl Host {
     pub fn draw(&mut self, rig: &Rig) {
         let (frame, options) = (rig.frame(), rig.streamer.options());
-        for (slot, id) in &frame.left {
-            assert_eq!(self.atlas.remove(slot), Some(*id), "left slot {slot}");
-            assert!(frame.arrived.iter().all(|(other, _)| other != slot), "slot {slot} both arrived and left");
-        }
-        for &(slot, id) in &frame.arrived {
-            assert!((slot as usize) < options.slot_count(), "slot {slot} is past the atlas");
-            assert_eq!(rig.streamer.tile(slot).map(|tile| tile.id), Some(id));
-            assert_eq!(self.atlas.insert(slot, id), None, "slot {slot} was in use");
-        }
-        for patch in &frame.selection.patches {
-            assert_eq!(self.atlas.get(&patch.slot), Some(&patch.tile));
-            assert_eq!(self.atlas.get(&patch.parent_slot), Some(&patch.tile.parent().unwrap_or(patch.tile)));
-        }
+        self.atlas.follow(&rig.streamer);
         let stats = frame.stats;
-        assert_eq!(self.atlas.len(), stats.tiles as usize);
         let bytes = u64::from(stats.tiles + stats.pending) * Tile::bytes(options.select.grid) as u64;
         assert!(bytes <= options.cache_bytes && stats.cache_bytes <= bytes, "{stats:?}");
         assert!(frame.arrived.len() <= options.uploads_per_frame as usize);

@@ -1,5 +1,6 @@
 //! No crack, hole or overlap, whatever is late, missing or fading.
 
+use crate::atlas::assert_area_is_whole;
 use crate::cases::{Worst, any_foot, earth, for_cases, for_seeds, looking, on_ground, pick};
 use crate::mesh::{Mesh, normal};
 use crate::rig::{Rig, ragged_frames};
@@ -75,19 +76,12 @@ fn seams_sees_wrong_weights_and_a_skipped_level() {
 }
 
 pub fn assert_covered_once(streamer: &Streamer, patches: &[Patch]) {
-    let shape = streamer.frame().world.shape();
-    let area = |address: TileId| {
-        let [u, v, _] = address.axes();
-        let sides = address.lattice_point(1, 1, 1).min(shape.lattice_limit()) - address.lattice_point(0, 0, 1);
-        assert!(sides[u] > 0 && sides[v] > 0, "{address:?} is off the surface");
-        sides[u] as u64 * sides[v] as u64
-    };
     let drawn: HashSet<_> = patches.iter().map(Patch::address).collect();
     assert_eq!(drawn.len(), patches.len(), "a patch is listed twice");
     for &address in &drawn {
         assert_eq!(lineage(address).skip(1).find(|other| drawn.contains(other)), None, "overlaps {address:?}");
     }
-    assert_eq!(drawn.into_iter().map(area).sum::<u64>(), shape.faces().map(TileId::root).map(area).sum::<u64>());
+    assert_area_is_whole(streamer.frame().world.shape(), patches);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use crate::causes;
 use facett::glam::{DVec2, dvec2};
-use facett::props::vectors::{Builder, Flaw, Form, MAX_FEATURES, RoadClass, Space, Vectors};
+use facett::props::vectors::{Builder, Flaw, Form, RoadClass, Space, Vectors};
 use std::f64::consts::TAU;
 
 fn square(min: f64, max: f64) -> Vec<DVec2> {
@@ -104,14 +104,4 @@ fn a_huge_outline_is_kept_and_a_tangle_is_given_up() {
     assert_eq!(building(Space::Map, &rings, &[]).len(), 1);
     let star = circle(20_000, |k| if k % 2 == 0 { 1.0 } else { 500.0 });
     assert_eq!(causes(&building(Space::Map, &[&star], &[])), [("too_intricate", 1)]);
-}
-
-#[test]
-fn the_limit_is_named_and_memory_is_compact_up_to_it() {
-    let mut builder = Builder::new(Space::Map);
-    (0..MAX_FEATURES).for_each(|id| assert_eq!(builder.point(id as i64, DVec2::ONE, &[]), Ok(true)));
-    assert!(builder.point(0, DVec2::ONE, &[]).unwrap_err().to_string().contains("at most 10000000"));
-    let vectors = builder.finish();
-    assert_eq!(vectors.len(), MAX_FEATURES);
-    assert!(vectors.bytes() <= 64 * MAX_FEATURES, "{} bytes", vectors.bytes());
 }

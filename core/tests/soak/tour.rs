@@ -1,30 +1,11 @@
-//! A long tour of the galaxy ends with the memory that it began with. It is alone in its process, to count it all.
+//! A long tour of the galaxy ends with the memory that it began with.
 
+use crate::alone::alone;
+use crate::heap;
 use facett::universe::{BodyKind, DEFAULT_INTEREST_LY, Galaxy, Interest, Saves};
 use facett::world::Preset;
 use facett::{Cancel, Context, Descent, StreamOptions, World};
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// Streams the ground from 2 m until some is drawn, and leaves with more on its way. Returns the tiles' memory.
 fn land(context: &Context, world: &World) -> u64 {
@@ -43,6 +24,10 @@ fn land(context: &Context, world: &World) -> u64 {
 
 #[test]
 fn a_tour_of_1000_systems_and_100_landings_ends_at_the_memory_of_the_first_ten() {
+    alone(tour);
+}
+
+fn tour() {
     let (context, galaxy, saves) = (Context::new(Some(1)).unwrap(), Galaxy::new(5), Saves::in_memory());
     let mut interest = Interest::new(galaxy.clone());
     let route = galaxy.stars_within(galaxy.home(), 50.0).unwrap();
@@ -80,5 +65,5 @@ fn memory_at_home(context: &Context, interest: &mut Interest) -> usize {
         interest.update_interest(interest.galaxy().home(), radius_ly).unwrap();
     }
     context.pool().install(|| ());
-    LIVE_BYTES.load(Relaxed)
+    heap::live_bytes()
 }
