@@ -150,6 +150,7 @@ func _look_from(altitude_m: float) -> void:
 func _write_screenshots(folder: String) -> void:
 	# Software rendering takes seconds a frame, so frames are drawn only to be saved.
 	RenderingServer.render_loop_enabled = false
+	_set_drawing(false)
 	for index in WORLDS.size():
 		if not _show_world(index):
 			return
@@ -167,13 +168,20 @@ func _write_screenshots(folder: String) -> void:
 	get_tree().quit()
 
 
+## Godot draws a frame whenever a buffer has grown, even with its render loop off.
+func _set_drawing(is_drawing: bool) -> void:
+	RenderingServer.viewport_set_active(get_viewport().get_viewport_rid(), is_drawing)
+
+
 ## Quits, and returns false, if it fails.
 func _save(path: String) -> bool:
 	while not _planet.is_settled() and _planet.get_stats().error.is_empty():
 		await get_tree().process_frame
+	_set_drawing(true)
 	for frame in 2:
 		await get_tree().process_frame
 		RenderingServer.force_draw()
+	_set_drawing(false)
 	var image := get_viewport().get_texture().get_image()
 	if not _planet.get_stats().error.is_empty() or image.save_png(path) != OK:
 		get_tree().quit(1)
