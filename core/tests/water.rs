@@ -10,15 +10,8 @@ use facett::{Cancel, Grid, World};
 use std::path::Path;
 use std::sync::LazyLock;
 
-const WORLDS: [&str; 7] = [
-    "seed = 0",
-    "seed = 11",
-    "seed = 2\nshape.radius_m = 400000",
-    "seed = 3\nshape.radii_m = [900000, 600000, 400000]",
-    "seed = 4\nshape.size_m = [2000000, 700000]",
-    "seed = 5\nshape.size_m = [30000, 50000]",
-    "seed = 6\nshape.size_m = [300000, 300000]\nsea_level_m = -20000",
-];
+/// The keys of one earthlike world a line. The test that no two rivers touch has the same ones.
+const WORLDS: &str = include_str!("water_worlds.txt");
 
 /// Rounding in f32, at the height of mountains.
 const ROUNDING_M: f32 = 0.003;
@@ -28,7 +21,7 @@ struct Case {
     world: World,
 }
 
-static CASES: LazyLock<[Case; 7]> = LazyLock::new(|| WORLDS.map(Case::new));
+static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| WORLDS.lines().map(Case::new).collect());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Spot {
@@ -53,9 +46,9 @@ impl Spot {
 
 impl Case {
     fn new(keys: &str) -> Self {
-        let text = format!("format = 1\npreset = 'earthlike'\n{keys}");
+        let text = format!("format = 1\npreset = 'earthlike'\n{}", keys.replace("; ", "\n"));
         let world = World::new(Description::parse(&text, Path::new("test.facett")).unwrap()).unwrap();
-        Self { name: keys.replace('\n', ", "), world }
+        Self { name: keys.into(), world }
     }
 
     fn drainage(&self) -> &Drainage {
@@ -197,7 +190,7 @@ fn climbs_m(case: &Case, feet: &[Foot]) -> (f32, f32) {
 
 #[test]
 fn carved_ground_has_the_slope_that_its_normals_give() {
-    let (case, uncarved) = (&CASES[0], Case::new(&format!("{}\nrivers = false", WORLDS[0])));
+    let (case, uncarved) = (&CASES[0], Case::new(&format!("{}; rivers = false", CASES[0].name)));
     for (k, (river, line)) in case.some_rivers(60).enumerate() {
         let place = line[line.len() / 3];
         let feet = case.line(place, k as f64, f64::from(river.widths_m[0]) / 40.0, 400);

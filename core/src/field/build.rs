@@ -48,11 +48,8 @@ impl Blueprint {
 
     /// `overlays` are listed bottom first, and each has an elevation file.
     pub(crate) fn build_under(self, overlays: Vec<(Self, Feather)>) -> Result<Field> {
-        let overlay = |(blueprint, feather): (Self, Feather)| {
-            let warp = blueprint.elevation.as_ref()?.warp.clone();
-            Some(blueprint.stratum().map(|stratum| Overlay { stratum, warp, feather }))
-        };
-        let overlays = overlays.into_iter().filter_map(overlay).collect::<Result<_>>()?;
+        let overlay = |(blueprint, feather): (Self, Feather)| Ok(Overlay { stratum: blueprint.stratum()?, feather });
+        let overlays = overlays.into_iter().map(overlay).collect::<Result<_>>()?;
         Ok(Field { base: self.stratum()?.into(), overlays, stamps: Default::default() })
     }
 

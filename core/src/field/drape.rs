@@ -1,13 +1,13 @@
 //! Pictures laid over the ground, which take the place of its invented colours.
 
 use super::SimdLevel;
+use super::landing::Landing;
 use super::nodes::Crossings;
-use super::warp::{Warp, Warped};
+use super::warp::Warp;
 use crate::geo::{BATCH, Ball, Feet, Foot, Shape, TileId};
 use crate::raster::Raster;
-use crate::raster::weights::{Feather, Weight};
+use crate::raster::weights::Feather;
 use crate::{Cancel, Result};
-use fearless_simd::dispatch;
 use glam::Vec4;
 
 /// A colour is sRGB, with alpha for the share of the ground's own colour that it replaces.
@@ -67,8 +67,7 @@ struct Painter<'a> {
     /// Top first, so that what is covered is never read.
     pictures: Vec<&'a (Warp, Feather)>,
     spacing_m: f64,
-    simd: SimdLevel,
-    warped: Warped,
+    landing: Landing,
     texels: Vec<[u8; 4]>,
 }
 
@@ -76,23 +75,17 @@ impl<'a> Painter<'a> {
     fn new(drape: &'a Drape, ball: Option<Ball>, spacing_m: f64, count: usize) -> Self {
         let shows = |warp: &Warp| ball.is_none_or(|ball| ball.meets(warp.ball)) && spacing_m < warp.ball.radius_m;
         let pictures = drape.pictures.iter().rev().filter(|(warp, _)| shows(warp)).collect();
-        Self { pictures, spacing_m, simd: drape.simd, warped: Warped::default(), texels: Vec::with_capacity(count) }
+        Self { pictures, spacing_m, landing: Landing::new(drape.simd), texels: Vec::with_capacity(count) }
     }
 
     fn paint(&mut self, feet: &Feet, cancel: &Cancel) -> Result<()> {
-        let (mut sums, warped) = ([Vec4::ZERO; BATCH], &mut self.warped);
+        let mut sums = [Vec4::ZERO; BATCH];
         for (warp, feather) in &self.pictures {
-            dispatch!(self.simd.0, _ => warp.locate(feet, warped));
-            let (mut weights, mut seen, mut count) = ([Weight::default(); BATCH], [0; BATCH], 0);
-            warp.raster.edge_weights(*feather, &warped.x, &warped.y, &mut weights[..feet.len]);
-            for i in 0..feet.len {
-                (seen[count], warped.x[count], warped.y[count]) = (i, warped.x[i], warped.y[i]);
-                count += usize::from(weights[i].share > 0.0 && sums[i].w < 1.0);
-            }
-            let (places, mut colours) = ([&warped.x[..count], &warped.y[..count]], [Vec4::ZERO; BATCH]);
-            warp.raster.sample_colour(self.spacing_m / warp.scale, places, &mut colours[..count], cancel)?;
-            for (&i, colour) in seen.iter().zip(&colours[..count]) {
-                sums[i] += *colour * (weights[i].share * (1.0 - sums[i].w));
+            let landed = self.landing.land(warp, *feather, feet, |i| sums[i].w < 1.0);
+            let colours = &mut [Vec4::ZERO; BATCH][..landed.indices.len()];
+            warp.raster.sample_colour(self.spacing_m / warp.scale, landed.places, colours, cancel)?;
+            for ((&i, weight), colour) in landed.indices.iter().zip(&*landed.weights).zip(&*colours) {
+                sums[i] += *colour * (weight.share * (1.0 - sums[i].w));
             }
         }
         self.texels.extend(sums[..feet.len].iter().map(|&sum| texel(sum)));

@@ -2,7 +2,7 @@
 
 use super::Band;
 use super::warp::{Warp, Warped};
-use crate::geo::{BATCH, Ball, Feet, TileId};
+use crate::geo::{BATCH, Ball, Feet, TileId, wrap_longitude};
 use crate::raster::{Raster, Sample, Sampler};
 use crate::{Cancel, Result};
 use glam::{DVec2, Vec2};
@@ -69,7 +69,7 @@ impl Elevation {
         let centre = places[4];
         let (mut min, mut max) = (centre, centre);
         for mut point in places {
-            point.x -= 360.0 * libm::round((point.x - centre.x) / 360.0);
+            point.x = centre.x + wrap_longitude(point.x - centre.x);
             (min, max) = (min.min(point), max.max(point));
         }
         if min.y.abs().max(max.y.abs()) > 89.999_999 {

@@ -13,6 +13,7 @@ mod elevation;
 mod fit;
 mod ladder;
 mod landform;
+mod landing;
 mod lanes;
 mod layer;
 mod nodes;
@@ -217,6 +218,9 @@ impl Field {
         take: &mut dyn FnMut(Samples),
     ) -> Result<()> {
         let order = Order { band, crossings: Some(crossings), is_drawn, cancel };
+        if self.overlays.is_empty() && self.stamps.is_empty() {
+            return order.run(&self.base, &[], take);
+        }
         let ball = Ball::of_tile(self.shape(), crossings.tile);
         if !self.stamps.touch(ball) {
             match self.overlays.iter().rfind(|overlay| overlay.shows_in(band) && overlay.meets(ball)) {

@@ -2,19 +2,19 @@
 //!
 //! Where a layer's weight is 1 or 0, a sample is that of one ground alone, to the bit.
 
+use super::landing::Landing;
 use super::nodes::Crossings;
 use super::stratum::Stratum;
-use super::warp::{Warp, Warped};
+use super::warp::Warp;
 use super::{Band, Columns, Samples};
 use crate::geo::{BATCH, Ball, Feet, Foot, TileId};
-use crate::raster::weights::{Feather, Weight};
+use crate::raster::weights::Feather;
 use crate::{Cancel, Result};
-use fearless_simd::dispatch;
 use glam::Vec3;
 
 pub(super) struct Overlay {
+    /// It has an elevation file.
     pub stratum: Stratum,
-    pub warp: Warp,
     pub feather: Feather,
 }
 
@@ -62,13 +62,17 @@ pub(super) fn sample_stack(base: &Stratum, overlays: &[&Overlay], order: Order, 
 }
 
 impl Overlay {
+    fn warp(&self) -> &Warp {
+        &self.stratum.elevation.as_ref().expect("an upper layer has a file").warp
+    }
+
     pub fn meets(&self, ball: Ball) -> bool {
-        self.warp.ball.meets(ball)
+        self.warp().ball.meets(ball)
     }
 
     /// A band whose samples are farther apart than the layer is wide leaves it out, and so never reads it.
     pub fn shows_in(&self, band: Band) -> bool {
-        band.spacing_m() < self.warp.ball.radius_m
+        band.spacing_m() < self.warp().ball.radius_m
     }
 
     pub fn is_resolved(&self, tile: TileId, band: Band) -> bool {
@@ -77,31 +81,18 @@ impl Overlay {
 
     /// A quick test that passes only if the weight is 1 all over a tile.
     pub fn covers(&self, tile: TileId, order: Order) -> Result<bool> {
-        let Some(corners) = self.warp.box_round(tile) else { return Ok(false) };
-        self.warp.raster.is_whole_in(corners, order.band.spacing_m() / self.warp.scale, self.feather, order.cancel)
+        let Some(corners) = self.warp().box_round(tile) else { return Ok(false) };
+        self.warp().raster.is_whole_in(corners, order.band.spacing_m() / self.warp().scale, self.feather, order.cancel)
     }
 
     fn reach(&self, order: Order, feet: &[Foot]) -> Result<Reach> {
-        let (raster, spacing_m) = (&self.warp.raster, order.band.spacing_m() / self.warp.scale);
-        let (mut batch, mut warped, mut reach) = (Feet::default(), Warped::default(), Reach::with_capacity(feet.len()));
+        let (warp, mut batch, mut landing) = (self.warp(), Feet::default(), Landing::new(self.stratum.simd));
+        let (spacing_m, mut reach) = (order.band.spacing_m() / warp.scale, Reach::with_capacity(feet.len()));
         for (start, feet) in (0..).step_by(BATCH).zip(feet.chunks(BATCH)) {
             batch.fill(feet);
-            let divisor = dispatch!(self.stratum.simd.0, _ => self.warp.locate(&batch, &mut warped));
-            let mut weights = [Weight::default(); BATCH];
-            raster.edge_weights(self.feather, &warped.x, &warped.y, &mut weights[..feet.len()]);
-            // Only the voids under the layer's own feet are read.
-            let (mut inside, mut count) = ([0; BATCH], 0);
-            for i in 0..feet.len() {
-                (inside[count], warped.x[count], warped.y[count], weights[count]) =
-                    (i, warped.x[i], warped.y[i], weights[i]);
-                count += usize::from(weights[i].share > 0.0);
-            }
-            let places = [&warped.x[..count], &warped.y[..count]];
-            raster.weigh_voids(spacing_m, self.feather, places, &mut weights[..count], order.cancel)?;
-            let reached = inside.iter().zip(&weights[..count]).filter(|(_, weight)| weight.share > 0.0);
-            reach.extend(
-                reached.map(|(&i, weight)| (start + i, weight.share, warped.gradient(i, weight.slope) / divisor)),
-            );
+            let landed = landing.land(warp, self.feather, &batch, |_| true);
+            warp.raster.weigh_voids(spacing_m, self.feather, landed.places, landed.weights, order.cancel)?;
+            reach.extend(landed.shares().map(|(i, share, gradient)| (start + i, share, gradient)));
         }
         Ok(reach)
     }

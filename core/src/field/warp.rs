@@ -3,7 +3,7 @@
 use super::chart::{Chart, spread_over};
 use super::fit::{LANES, Polynomial, fit};
 use crate::Result;
-use crate::geo::{BATCH, Ball, Feet, Foot, Shape, TileId};
+use crate::geo::{BATCH, Ball, Feet, Foot, Shape, TileId, wrap_longitude};
 use crate::raster::weights::MAX_OUTSET;
 use crate::raster::{Coverage, Raster};
 use glam::{DVec2, DVec3, Vec2, Vec3};
@@ -165,7 +165,7 @@ impl Warp {
         let probe = DVec2::from(size_m) / 4.0;
         let centre = unrolled([0.0; 2])?;
         let step = unrolled(probe.into())? - centre;
-        let per_unit = probe / step.with_x(nearest_turn(step.x));
+        let per_unit = probe / step.with_x(wrap_longitude(step.x));
         (is_mercator || self.raster.lon_lat_is_linear()).then_some(Method::Cylindrical {
             centre,
             per_unit,
@@ -252,7 +252,7 @@ impl Warp {
                 let [lon, lat] = feet.map_coordinates(shape);
                 let degrees_per_m = shape.radius_m().recip().to_degrees();
                 for i in 0..feet.len {
-                    out.x[i] = nearest_turn(lon[i] - centre.x) * per_unit.x;
+                    out.x[i] = degrees_east(centre.x, lon[i]) * per_unit.x;
                     out.y[i] = (northing(lat[i], is_mercator) - centre.y) * per_unit.y;
                     let up = feet.get(i).up;
                     let (east, secant) = (shape.east(up), up.truncate().length().max(1e-9).recip());
@@ -319,7 +319,7 @@ fn northing(lat: f64, is_mercator: bool) -> f64 {
     if is_mercator { libm::atanh(libm::sin(lat.clamp(-89.9, 89.9).to_radians())).to_degrees() } else { lat }
 }
 
-/// The same longitude within half a turn of zero.
-fn nearest_turn(lon: f64) -> f64 {
-    lon - 360.0 * libm::round(lon / 360.0)
+/// The short way round. Exactly half a turn west counts as east, and the reverse.
+fn degrees_east(from_lon: f64, to_lon: f64) -> f64 {
+    if to_lon < from_lon { -wrap_longitude(from_lon - to_lon) } else { wrap_longitude(to_lon - from_lon) }
 }

@@ -168,16 +168,8 @@ mod tests {
     #[test]
     fn no_two_reaches_touch() {
         let (mut found, generous) = (Vec::new(), Hull { stray: 0.5, inset: 0.0, parting: -2.0 });
-        for keys in [
-            "seed = 0",
-            "seed = 11",
-            "seed = 2\nshape.radius_m = 400000",
-            "seed = 3\nshape.radii_m = [900000, 600000, 400000]",
-            "seed = 4\nshape.size_m = [2000000, 700000]",
-            "seed = 5\nshape.size_m = [30000, 50000]",
-            "seed = 6\nshape.size_m = [300000, 300000]\nsea_level_m = -20000",
-        ] {
-            let text = format!("format = 1\npreset = 'earthlike'\n{keys}");
+        for keys in include_str!("../../../tests/water_worlds.txt").lines() {
+            let text = format!("format = 1\npreset = 'earthlike'\n{}", keys.replace("; ", "\n"));
             let world = World::new(Description::parse(&text, "test.facett".as_ref()).unwrap()).unwrap();
             let drainage = world.field().drainage(&Cancel::default()).unwrap().unwrap();
             let ball = |reach| {
