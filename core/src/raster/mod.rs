@@ -31,7 +31,7 @@ mod stamp;
 mod statistics;
 mod surface;
 pub mod weights;
-mod workers;
+pub(crate) mod workers;
 
 pub use cache::block_cache_bytes;
 pub use colour::{pack_rgb, unpack_rgb};

@@ -13,6 +13,24 @@ pub(super) fn for_each<T>(
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> Result<()> + Sync,
 ) -> Result<()> {
+    spread(rayon::current_thread_index().is_some(), max_threads, items, work)
+}
+
+/// `for_each` for a caller that holds a lock which the pool's jobs take. It always starts threads of its own, since
+/// a worker that waits for its pool runs other jobs meanwhile.
+pub(crate) fn for_each_apart<T>(
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<()> + Sync,
+) -> Result<()> {
+    spread(false, usize::MAX, items, work)
+}
+
+fn spread<T>(
+    is_pooled: bool,
+    max_threads: usize,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<()> + Sync,
+) -> Result<()> {
     let helpers = threads().min(max_threads).min(items.size_hint().1.unwrap_or(usize::MAX)).saturating_sub(1);
     let state = Mutex::new((items.enumerate(), None));
     let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
@@ -30,7 +48,7 @@ pub(super) fn for_each<T>(
             }
         }
     };
-    if rayon::current_thread_index().is_some() {
+    if is_pooled {
         rayon::in_place_scope(|scope| {
             (0..helpers).for_each(|_| scope.spawn(|_| drain()));
             drain();

@@ -1,19 +1,13 @@
-//! Where side rivers and tributaries meet the river that they feed, chosen so that they do not cross.
+//! Where side rivers meet the river that they feed, chosen so that they do not cross.
 
-use super::Climate;
 use super::basins::{Ground, NONE, grown};
 use super::contact::{may_touch, touches};
 use super::course::{Course, squared_distance};
 use super::mesh::Mesh;
 use super::network::{Network, Reach};
-use super::survey::Site;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-/// The lengths to try for a tributary, in node spacings.
-const TRIBUTARY_LENGTHS: [f32; 3] = [0.6, 0.4, 0.24];
-/// A tributary's source is at least this many times farther from other rivers than from its own.
-const CLEARANCE: f64 = 1.3;
 /// In node spacings: how far a river's source keeps from other rivers.
 const SOURCE_ROOM: f64 = 0.24;
 /// The sets of bends to try for a main river that touches another, and for each junction open to a side river.
@@ -292,18 +286,8 @@ impl Joiner<'_> {
 
     /// The other reaches that are laid and that start or end at or beside either node of one.
     fn neighbours(&self, network: &Network, reach: &Reach, is_laid: impl Fn(u32) -> bool) -> Vec<u32> {
-        let (mut nodes, mut count) = ([NONE; 16], 0);
-        let has = |nodes: &[u32; 16], node: u32| nodes.iter().fold(false, |has, &other| has | (other == node));
-        for node in reach.nodes {
-            self.mesh.each_around(node as usize, |other| {
-                if !has(&nodes, other as u32) {
-                    nodes[count] = other as u32;
-                    count += 1;
-                }
-            });
-        }
-        let mut neighbours = Vec::with_capacity(24);
-        for &node in &nodes[..count] {
+        let (around, mut neighbours) = (self.mesh.around_pair(reach.nodes), Vec::with_capacity(24));
+        for &node in around.nodes() {
             let outflow = network.reach_of[node as usize];
             if outflow != NONE && node != reach.nodes[0] && is_laid(outflow) {
                 neighbours.push(outflow);
@@ -311,7 +295,7 @@ impl Joiner<'_> {
             let mut inflow = self.first_inflow[node as usize];
             while inflow != NONE {
                 let source = network.reaches[inflow as usize].nodes[0];
-                if !has(&nodes, source) && source != reach.nodes[0] && is_laid(inflow) {
+                if !around.has(source) && source != reach.nodes[0] && is_laid(inflow) {
                     neighbours.push(inflow);
                 }
                 inflow = self.next_inflow[inflow as usize];
@@ -346,52 +330,5 @@ impl Joiner<'_> {
             is_dropped[index] = is_crowded;
         }
         network.remove(&is_dropped);
-    }
-
-    /// A tributary is as long as it can be while it stays nearest to its own river.
-    pub fn add_tributaries(&self, network: &mut Network, climate: Climate, land: &[Site]) {
-        let Self { mesh, points, ground, .. } = *self;
-        let (mut others, mut seen_by) = (Vec::new(), vec![usize::MAX; network.reaches.len()]);
-        for index in 0..network.reaches.len() {
-            let reach = &network.reaches[index];
-            let (nodes, course) = (reach.nodes.map(|node| node as usize), Course::of_reach(mesh, points, reach));
-            if nodes.iter().any(|&node| ground[node] != Ground::Land) || course.length_m < 0.45 * mesh.spacing_m {
-                continue;
-            }
-            others.clear();
-            let mut is_by_sea = false;
-            for node in nodes {
-                mesh.each_around(node, |other| {
-                    is_by_sea |= ground[other] == Ground::Sea;
-                    let reach = network.reach_of[other];
-                    if reach != NONE
-                        && other != nodes[0]
-                        && std::mem::replace(&mut seen_by[reach as usize], index) != index
-                    {
-                        others.push([points[other], network.reaches[reach as usize].end]);
-                    }
-                });
-            }
-            let (knots, mut dice) = (course.quarters(&mesh.space), mesh.dice(nodes[0], 2));
-            let odds = f64::from(1.8 * climate.rain * land[nodes[0]].moisture);
-            for (quarter, junction) in knots[1..4].iter().enumerate().filter(|_| dice.signed().abs() < odds) {
-                let outwards = course.tributary_line(mesh, junction, quarter);
-                let has_room = |&length: &f32| {
-                    let source = junction.point + outwards * f64::from(length);
-                    let (middle, length_m) = ((source + junction.point) * 0.5, f64::from(length) * mesh.spacing_m);
-                    let own_m2 = knots
-                        .windows(2)
-                        .map(|pair| squared_distance(source, [pair[0].point, pair[1].point]))
-                        .fold(f64::MAX, f64::min);
-                    let is_clear = |&other: &[DVec3; 2]| {
-                        squared_distance(source, other) > CLEARANCE * CLEARANCE * own_m2
-                            && squared_distance(middle, other) > 0.4 * own_m2
-                    };
-                    own_m2 > 0.4 * length_m * length_m && others.iter().all(is_clear)
-                };
-                let length = TRIBUTARY_LENGTHS.into_iter().skip(2 * usize::from(is_by_sea)).find(has_room);
-                network.reaches[index].tributaries[quarter] = length.unwrap_or(0.0);
-            }
-        }
     }
 }

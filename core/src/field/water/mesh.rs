@@ -38,6 +38,24 @@ impl Space {
     }
 }
 
+/// The nodes round two neighbours, each once.
+pub struct Around {
+    nodes: [u32; 16],
+    count: usize,
+}
+
+impl Around {
+    #[inline]
+    pub fn nodes(&self) -> &[u32] {
+        &self.nodes[..self.count]
+    }
+
+    #[inline]
+    pub fn has(&self, node: u32) -> bool {
+        self.nodes.iter().fold(false, |has, &other| has | (other == node))
+    }
+}
+
 /// Nodes are numbered by face, then row, then column.
 pub struct Mesh {
     pub shape: Shape,
@@ -84,13 +102,13 @@ impl Mesh {
         self.shape.has_tile(self.tile(node))
     }
 
-    /// The foot of every node. Those that a plane lacks lie on its edge.
-    pub fn feet(&self) -> Vec<Foot> {
+    /// Gives the foot of any node. Those that a plane lacks lie on its edge.
+    pub fn feet(&self) -> impl Fn(usize) -> Foot + Sync {
         let span = (2 * LATTICE_HALF) >> self.level;
         let borders = [0, 1, 2].map(|axis| -> Vec<f64> {
             (0..=1 << self.level).map(|k| self.shape.unwarp(axis, k * span - LATTICE_HALF)).collect()
         });
-        let foot = |node| {
+        move |node| {
             let (tile, mut dice, mut unwarped) = (self.tile(node), self.dice(node, 0), DVec3::ZERO);
             let [u, v, normal] = tile.axes();
             for (axis, k) in [(u, tile.x as usize), (v, tile.y as usize)] {
@@ -99,8 +117,7 @@ impl Mesh {
             }
             unwarped[normal] = borders[normal][if tile.is_mirrored() { 0 } else { 1 << self.level }];
             self.shape.foot_of_unwarped(unwarped)
-        };
-        (0..self.node_count()).map(foot).collect()
+        }
     }
 
     /// The nodes that water can pass to.
@@ -116,10 +133,38 @@ impl Mesh {
         self.each_step(node, 8, true, visit);
     }
 
+    /// Those round the first come first.
+    pub fn around_pair(&self, pair: [u32; 2]) -> Around {
+        let mut around = Around { nodes: [u32::MAX; 16], count: 0 };
+        let [first, second] = pair.map(|node| self.tile(node as usize));
+        let are_inner = self.is_inner(first) && self.is_inner(second);
+        let (du, dv) = (second.x as i32 - first.x as i32, second.y as i32 - first.y as i32);
+        for (k, node) in pair.into_iter().enumerate() {
+            let mut steps = STEPS.iter();
+            self.each_around(node as usize, |other| {
+                let is_new = match steps.next() {
+                    _ if k == 0 && are_inner => true,
+                    // A search of the list would wait for each write to it.
+                    Some((u, v)) if are_inner => (du + u).abs().max((dv + v).abs()) != 1,
+                    _ => !around.has(other as u32),
+                };
+                around.nodes[around.count] = if is_new { other as u32 } else { u32::MAX };
+                around.count += usize::from(is_new);
+            });
+        }
+        around
+    }
+
+    /// Whether all eight nodes round one are on its own face.
+    #[inline]
+    fn is_inner(&self, tile: TileId) -> bool {
+        !self.shape.is_plane() && tile.x.min(tile.y) > 0 && tile.x.max(tile.y) < (1 << self.level) - 1
+    }
+
     #[inline]
     fn each_step(&self, node: usize, count: usize, may_cross: bool, mut visit: impl FnMut(usize)) {
         let (tile, side) = (self.tile(node), 1 << self.level);
-        let is_inner = !self.shape.is_plane() && tile.x.min(tile.y) > 0 && tile.x.max(tile.y) < side as u32 - 1;
+        let is_inner = self.is_inner(tile);
         for &(du, dv) in &STEPS[..count] {
             if is_inner {
                 visit(node.wrapping_add_signed((du + dv * side) as isize));

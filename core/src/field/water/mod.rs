@@ -16,6 +16,7 @@ mod pieces;
 mod places;
 mod shaping;
 mod survey;
+mod tributaries;
 
 pub use nearby::Nearby;
 pub use places::{Lake, Outlet, River, WaterPlace};
@@ -30,6 +31,7 @@ use glam::DVec3;
 use index::Index;
 use mesh::Mesh;
 use network::Network;
+use tributaries::Country;
 
 /// The numbers that `carve` needs at each sample. They do not depend on the sample's height: a pivot
 /// height, the shares of the relief above and below it to remove, each with its gradient, and then
@@ -56,7 +58,7 @@ pub struct Land {
 }
 
 /// Samples feet at a band.
-pub type LandSampler<'a> = &'a dyn Fn(Band, &[Foot]) -> Result<Vec<Land>>;
+pub type LandSampler<'a> = &'a (dyn Fn(Band, &[Foot]) -> Result<Vec<Land>> + Sync);
 
 /// Where a body's water stands and runs.
 pub struct Drainage {
@@ -76,14 +78,14 @@ pub struct Drainage {
 impl Drainage {
     pub fn build(shape: &Shape, climate: Climate, land: LandSampler, cancel: &Cancel) -> Result<Self> {
         let mesh = Mesh::new(shape, climate.seed);
-        let feet = mesh.feet();
-        let land = survey::survey(&mesh, climate, &feet, land)?;
-        let points: Vec<DVec3> = feet.into_iter().map(|foot| foot.point * mesh.space.stretch).collect();
+        let (land, points) = survey::survey(&mesh, climate, land)?;
         cancel.check()?;
         let basins = Basins::find(&mesh, climate, &land);
         cancel.check()?;
-        let network = Network::trace(&mesh, climate, &land, &points, &basins);
+        let mut network = Network::trace(&mesh, climate, &land, &points, &basins);
         cancel.check()?;
+        Country { mesh: &mesh, climate, land: &land, points: &points, ground: &basins.ground }
+            .add_tributaries(&mut network)?;
 
         let Basins { mut ground, mut pools, .. } = basins;
         // A lake goes with the river that leaves it.

@@ -152,7 +152,6 @@ impl Network {
         joiner.join_side_rivers(&mut network, order, &mut doubtful);
         joiner.drop_crowded_sources(&mut network);
         joiner.part_or_drop(&mut network, doubtful, down, order);
-        joiner.add_tributaries(&mut network, climate, land);
         network
     }
 
