@@ -1,6 +1,7 @@
 //! An elevation file's ground on a shape.
 
 use super::Band;
+use super::batch::Row;
 use super::warp::{Warp, Warped};
 use crate::geo::{BATCH, Ball, Feet, TileId, wrap_longitude};
 use crate::raster::{Raster, Sample, Sampler};
@@ -69,7 +70,8 @@ impl Elevation {
         let centre = places[4];
         let (mut min, mut max) = (centre, centre);
         for mut point in places {
-            point.x = centre.x + wrap_longitude(point.x - centre.x);
+            let east = point.x - centre.x;
+            point.x += wrap_longitude(east) - east;
             (min, max) = (min.min(point), max.max(point));
         }
         if min.y.abs().max(max.y.abs()) > 89.999_999 {
@@ -90,7 +92,7 @@ pub(super) struct Reader<'a> {
 impl Reader<'_> {
     /// Writes heights to `out[0]` and gradients to the other three.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn read(&mut self, feet: &Feet, out: &mut [[f32; BATCH]; 4]) -> Result<()> {
+    pub fn read(&mut self, feet: &Feet, out: &mut [Row; 4]) -> Result<()> {
         let Self {
             elevation: &Elevation { ref warp, vertical_scale, .. },
             ref mut sampler,

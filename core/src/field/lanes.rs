@@ -1,7 +1,8 @@
 //! The arithmetic that the field is written in, and its SIMD implementation.
 //!
-//! Code over `Lanes` cannot branch on a sample or look inside a value, so an implementation may
-//! equally record the operations as shader source. Every operation is exact or correctly rounded,
+//! Code over `Lanes` cannot look inside a value, and branches only to skip work that would change nothing,
+//! so an implementation may equally record the operations as shader source.
+//! Every operation is exact or correctly rounded,
 //! with no fused multiply-add, so all processors give the same bits.
 //!
 //! Functions over `Lanes` need `#[cfg_attr(not(unoptimised), inline(always))]`: one that is not inlined into the dispatch loses
@@ -10,6 +11,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
 use std::ops::{Add, BitAnd, BitXor, Div, Mul, Shl, Shr, Sub};
+
+/// The lanes of the widest vector.
+pub const WIDEST: usize = 16;
 
 pub trait Lanes: Copy {
     type F: Copy
@@ -41,6 +45,14 @@ pub trait Lanes: Copy {
     fn min(self, a: Self::F, b: Self::F) -> Self::F;
     fn max(self, a: Self::F, b: Self::F) -> Self::F;
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F;
+    /// False only if `a` is less than `b` in no lane.
+    fn may_be_less(self, a: Self::F, b: Self::F) -> bool;
+
+    /// True only if every lane is zero.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn is_nothing(self, value: Self::F) -> bool {
+        !self.may_be_less(self.splat(0.0), self.abs(value))
+    }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn clamp(self, value: Self::F, low: f32, high: f32) -> Self::F {
@@ -111,6 +123,11 @@ impl<S: Simd> Lanes for Vectors<S> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F {
         a.simd_lt(b).select(then, otherwise)
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn may_be_less(self, a: Self::F, b: Self::F) -> bool {
+        a.simd_lt(b).any_true()
     }
 }
 

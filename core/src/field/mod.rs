@@ -3,6 +3,8 @@
 //! A sample depends only on its position and the band, bit for bit, whatever the batch, thread or
 //! processor. That is what lets neighbouring tiles, made apart, share their edges.
 
+mod batch;
+mod between;
 mod build;
 mod cells;
 mod chart;
@@ -11,6 +13,7 @@ mod drape;
 mod dual;
 mod elevation;
 mod fit;
+mod group;
 mod ladder;
 mod landform;
 mod landing;

@@ -88,10 +88,10 @@ impl Field {
         };
         let mut schedule = stratum.schedule(band, false, cancel)?;
         if !self.stamps.touch(ball) {
-            return schedule.points(tile, points, &feet, &mut unwarper, take).map(|()| feet);
+            return schedule.points(ball, points, &feet, &mut unwarper, take).map(|()| feet);
         }
         let mut columns = Columns::new(shape, band, feet.clone());
-        schedule.points(tile, points, &feet, &mut unwarper, &mut |samples| columns.extend(samples))?;
+        schedule.points(ball, points, &feet, &mut unwarper, &mut |samples| columns.extend(samples))?;
         self.stamps.apply(band, &mut columns, cancel)?;
         columns.hand_over(take);
         Ok(feet)

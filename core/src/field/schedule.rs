@@ -1,25 +1,20 @@
-//! Runs the steps on the CPU, a batch at a time, in the widest vectors that it has.
+//! Which steps run where on the CPU, for scattered feet, lattice points or a grid.
 
-use super::dual::Dual;
+use super::batch::{Batch, Rows, Stage};
+use super::between::{NodeGrid, bilinear, blend_nodes};
 use super::elevation::Reader;
 use super::landform::Plan;
-use super::lanes::{Lanes, Vectors};
-use super::nodes::{GridAxis, GridWalk, Run, around, lerp};
+use super::nodes::{GridAxis, GridWalk, Run, around};
 use super::points::{Points, Unwarper};
 use super::stratum::Stratum;
-use super::sums::{CARRIED, Place, Sums};
-use super::water::{Drainage, Nearby, WATER_INPUTS, plain_inputs};
+use super::sums::CARRIED;
+use super::water::{Drainage, Nearby, plain_inputs};
 use super::weather::BAND_NUMBERS;
-use super::{Band, Samples, units_per_m};
-use crate::geo::{BATCH, Ball, Feet, Foot, TileId};
+use super::{Band, Samples};
+use crate::geo::{BATCH, Ball, Foot, TileId};
 use crate::{Cancel, Result};
-use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use std::ops::Range;
-
-/// One array a quantity: measured ground going into the broad steps, what they carry coming out, and
-/// then the finished samples.
-type Values = [[f32; BATCH]; CARRIED];
 
 pub(super) struct Schedule<'a> {
     field: &'a Stratum,
@@ -29,11 +24,8 @@ pub(super) struct Schedule<'a> {
     numbers: [f32; BAND_NUMBERS],
     is_drawn: bool,
     cancel: &'a Cancel,
-    /// The batch's inputs to `carve`, where it is near a river or a lake.
-    water: Option<Box<[[f32; BATCH]; WATER_INPUTS]>>,
     reader: Option<Box<Reader<'a>>>,
-    feet: Feet,
-    values: Values,
+    batch: Batch,
 }
 
 impl<'a> Schedule<'a> {
@@ -52,17 +44,15 @@ impl<'a> Schedule<'a> {
             numbers: field.band_numbers(band),
             is_drawn,
             cancel,
-            water: None,
             reader: field.elevation.as_ref().map(|elevation| elevation.reader(band, cancel).into()),
-            feet: Feet::default(),
-            values: [[0.0; BATCH]; CARRIED],
+            batch: Batch::default(),
         }
     }
 
     pub fn scattered(&mut self, feet: &[Foot], take: &mut dyn FnMut(Samples)) -> Result<()> {
         let Some(span) = self.plan.node_span else {
             return feet.chunks(BATCH).try_for_each(|feet| {
-                self.feet.fill(feet);
+                self.batch.feet.fill(feet);
                 self.run_broad()?;
                 self.find_water_of_each();
                 self.run_fine(take);
@@ -74,31 +64,27 @@ impl<'a> Schedule<'a> {
             for (i, foot) in feet.iter().enumerate() {
                 let nodes;
                 (nodes, shares[i]) = around(&self.field.shape, foot, span);
-                nodes.into_iter().enumerate().for_each(|(k, node)| self.feet.set(4 * i + k, node));
+                nodes.into_iter().enumerate().for_each(|(k, node)| self.batch.feet.set(4 * i + k, node));
             }
-            self.feet.len = 4 * feet.len();
+            self.batch.feet.len = 4 * feet.len();
             self.run_broad()?;
-            for values in &mut self.values {
-                for (i, &[u, v]) in shares[..feet.len()].iter().enumerate() {
-                    values[i] = lerp(
-                        lerp(values[4 * i], values[4 * i + 1], u),
-                        lerp(values[4 * i + 2], values[4 * i + 3], u),
-                        v,
-                    );
+            for values in &mut self.batch.values.0 {
+                for (i, &shares) in shares[..feet.len()].iter().enumerate() {
+                    values[i] = bilinear(values.as_chunks().0[i], shares);
                 }
             }
-            self.feet.fill(feet);
+            self.batch.feet.fill(feet);
             self.find_water_of_each();
             self.run_fine(take);
         }
         Ok(())
     }
 
-    /// `scattered` at lattice points of a tile, whose feet these are. A point on a line of nodes needs
-    /// only the nodes of that line.
+    /// `scattered` at lattice points of one face, whose feet these are and lie in the ball. A point on a
+    /// line of nodes needs only the nodes of that line.
     pub fn points(
         &mut self,
-        tile: TileId,
+        ball: Ball,
         points: &[[i32; 2]],
         feet: &[Foot],
         unwarper: &mut Unwarper,
@@ -116,13 +102,15 @@ impl<'a> Schedule<'a> {
                 blends.push(([near[0], near[1], far[0], far[1]], [share(past_u), share(past_v)]));
             }
         }
-        let (carried, nearby) = (self.carried_at(&nodes.list, unwarper)?, self.waters_near(tile));
+        let (carried, nearby) = (self.carried_at(&nodes.list, unwarper)?, self.waters_near(|| ball));
         for (start, feet) in (0..).step_by(BATCH).zip(feet.chunks(BATCH)) {
             self.cancel.check()?;
-            self.feet.fill(feet);
+            self.batch.feet.fill(feet);
             nearby.iter().for_each(|nearby| self.find_water(nearby, 0..feet.len()));
             match blends.get(start..start + feet.len()) {
-                Some(blends) => dispatch!(self.field.simd.0, _ => blend_nodes(&carried, blends, &mut self.values)),
+                Some(blends) => {
+                    dispatch!(self.field.simd.0, _ => blend_nodes(&carried, blends, &mut self.batch.values.0))
+                }
                 None => self.run_broad()?,
             }
             self.run_fine(take);
@@ -134,14 +122,14 @@ impl<'a> Schedule<'a> {
         let mut carried = vec![[0.0; CARRIED]; nodes.len()];
         for (nodes, carried) in nodes.chunks(BATCH).zip(carried.chunks_mut(BATCH)) {
             self.cancel.check()?;
-            self.feet.len = nodes.len();
+            self.batch.feet.len = nodes.len();
             for (i, &node) in nodes.iter().enumerate() {
                 let point = unwarper.unwarp(node);
-                (0..3).for_each(|axis| self.feet.point[axis][i] = point[axis]);
+                (0..3).for_each(|axis| self.batch.feet.point[axis][i] = point[axis]);
             }
-            dispatch!(self.field.simd.0, _ => self.feet.wrap_onto(&self.field.shape));
+            dispatch!(self.field.simd.0, _ => self.batch.feet.wrap_onto(&self.field.shape));
             self.run_broad()?;
-            for (quantity, values) in self.values.iter().enumerate() {
+            for (quantity, values) in self.batch.values.0.iter().enumerate() {
                 for (carried, &value) in carried.iter_mut().zip(values) {
                     carried[quantity] = value;
                 }
@@ -160,40 +148,30 @@ impl<'a> Schedule<'a> {
         let (shape, node_span) = (&self.field.shape, self.plan.node_span);
         let [u, v] =
             [0, 1].map(|k| GridAxis::new(shape, tile, cells, lines[k].iter().copied(), tile.axes()[k], node_span));
-        let (side, node_rows) = (u.samples.len(), self.node_rows(tile, &u, &v)?);
-        let nearby = self.waters_near(tile);
+        let mut nodes = node_span.map(|_| self.nodes(tile, [&u, &v])).transpose()?;
+        let nearby = self.waters_near(|| Ball::of_tile(shape, tile));
         self.each_batch(tile, [&u.samples, &v.samples], &mut |this, runs| {
-            nearby.iter().for_each(|nearby| this.find_water(nearby, 0..this.feet.len));
-            if this.plan.node_span.is_none() {
-                this.run_broad()?;
-            } else {
-                dispatch!(this.field.simd.0, _ => blend_rows(&node_rows, side, &v.blends, runs, &mut this.values));
+            nearby.iter().for_each(|nearby| this.find_water(nearby, 0..this.batch.feet.len));
+            match &mut nodes {
+                Some(nodes) => {
+                    dispatch!(this.field.simd.0, simd => nodes.interpolate(simd, runs, &mut this.batch.values))
+                }
+                None => this.run_broad()?,
             }
             this.run_fine(take);
             Ok(())
         })
     }
 
-    /// Runs the broad steps at the nodes, and interpolates along each row of them. The result goes by
-    /// row of nodes, then quantity, then sample.
-    fn node_rows(&mut self, tile: TileId, u: &GridAxis, v: &GridAxis) -> Result<Vec<f32>> {
-        let width = u.nodes.len();
-        let mut nodes = vec![0.0; v.nodes.len() * CARRIED * width];
-        self.each_batch(tile, [&u.nodes, &v.nodes], &mut |this, runs| {
+    /// Runs the broad steps at a grid's nodes.
+    fn nodes<'b>(&mut self, tile: TileId, axes: [&'b GridAxis; 2]) -> Result<NodeGrid<'b>> {
+        let mut nodes = NodeGrid::new(axes);
+        self.each_batch(tile, axes.map(|axis| &axis.nodes[..]), &mut |this, runs| {
             this.run_broad()?;
-            for Run { row, columns, start } in runs {
-                for (quantity, values) in this.values.iter().enumerate() {
-                    nodes[(row * CARRIED + quantity) * width..][columns.clone()]
-                        .copy_from_slice(&values[*start..][..columns.len()]);
-                }
-            }
+            nodes.fill(&runs[0], this.batch.feet.len, &this.batch.values);
             Ok(())
         })?;
-        let mut rows = Vec::with_capacity(v.nodes.len() * CARRIED * u.blends.len());
-        for nodes in nodes.chunks(width.max(1)) {
-            rows.extend(u.blends.iter().map(|&(node, share)| lerp(nodes[node], nodes[node + 1], share)));
-        }
-        Ok(rows)
+        Ok(nodes)
     }
 
     /// Fills `feet` with a grid's points, row by row, and calls `work` for each batch.
@@ -204,7 +182,7 @@ impl<'a> Schedule<'a> {
         work: &mut dyn FnMut(&mut Self, &[Run]) -> Result<()>,
     ) -> Result<()> {
         let mut walk = GridWalk::new(self.field.shape, self.field.simd, tile, grid);
-        while let Some(runs) = walk.next_batch(&mut self.feet) {
+        while let Some(runs) = walk.next_batch(&mut self.batch.feet) {
             self.cancel.check()?;
             work(self, runs)?;
         }
@@ -217,11 +195,13 @@ impl<'a> Schedule<'a> {
     pub fn inputs(&mut self, tile: TileId, grid: [&[f64]; 2], with_measured: bool) -> Result<(Vec<u32>, Vec<u32>)> {
         let (mut positions, mut measured) = (Vec::with_capacity(grid[0].len() * grid[1].len()), Vec::new());
         self.each_batch(tile, grid, &mut |this, _| {
-            let [x, y, z] = dispatch!(this.field.simd.0, _ => this.fixed_positions());
-            positions.extend((0..this.feet.len.min(BATCH)).map(|i| [x[i], y[i], z[i]]));
+            let [x, y, z] = dispatch!(this.field.simd.0, _ => this.batch.fixed_positions(this.field));
+            positions.extend((0..this.batch.feet.len.min(BATCH)).map(|i| [x[i], y[i], z[i]]));
             if with_measured && this.field.elevation.is_some() {
                 this.measure()?;
-                measured.extend((0..this.feet.len).map(|i| [0, 1, 2, 3].map(|k| this.values[k][i].to_bits())));
+                measured.extend(
+                    (0..this.batch.feet.len).map(|i| [0, 1, 2, 3].map(|k| this.batch.values.0[k][i].to_bits())),
+                );
             }
             Ok(())
         })?;
@@ -232,33 +212,33 @@ impl<'a> Schedule<'a> {
     #[cfg(feature = "gpu")]
     pub fn water_inputs(&mut self, tile: TileId, grid: [&[f64]; 2]) -> Result<Vec<u32>> {
         let mut words = Vec::new();
-        let Some(nearby) = self.waters_near(tile) else { return Ok(words) };
+        let Some(nearby) = self.waters_near(|| Ball::of_tile(&self.field.shape, tile)) else { return Ok(words) };
         self.each_batch(tile, grid, &mut |this, _| {
-            this.find_water(&nearby, 0..this.feet.len);
-            if let Some(water) = &this.water {
-                words.extend((0..this.feet.len).flat_map(|i| water.iter().map(move |row| row[i].to_bits())));
+            this.find_water(&nearby, 0..this.batch.feet.len);
+            if let Some(water) = &this.batch.water {
+                words.extend((0..this.batch.feet.len).flat_map(|i| water.0.iter().map(move |row| row[i].to_bits())));
             }
             Ok(())
         })?;
         Ok(words)
     }
 
-    fn waters_near(&self, tile: TileId) -> Option<Nearby<'a>> {
-        let (drainage, ball) = (self.drainage?, Ball::of_tile(&self.field.shape, tile));
+    fn waters_near(&self, ball: impl FnOnce() -> Ball) -> Option<Nearby<'a>> {
+        let (drainage, ball) = (self.drainage?, ball());
         drainage.near(self.band, ball.centre, ball.radius_m)
     }
 
     fn find_water(&mut self, nearby: &Nearby, range: Range<usize>) {
-        let plain = || Box::new(plain_inputs(self.field.weather.water_level_m()).map(|input| [input; BATCH]));
-        let water = self.water.get_or_insert_with(plain);
-        dispatch!(self.field.simd.0, simd => nearby.inputs(simd, &self.feet, range, water));
+        let plain = || Box::new(Rows(plain_inputs(self.field.weather.water_level_m()).map(|input| [input; _])));
+        let water = self.batch.water.get_or_insert_with(plain);
+        dispatch!(self.field.simd.0, simd => nearby.inputs(simd, &self.batch.feet, range, &mut water.0));
     }
 
     fn find_water_of_each(&mut self) {
-        self.water = None;
+        self.batch.water = None;
         let Some(drainage) = self.drainage else { return };
-        for i in 0..self.feet.len {
-            if let Some(nearby) = drainage.near(self.band, self.feet.get(i).point, 0.0) {
+        for i in 0..self.batch.feet.len {
+            if let Some(nearby) = drainage.near(self.band, self.batch.feet.get(i).point, 0.0) {
                 self.find_water(&nearby, i..i + 1);
             }
         }
@@ -266,10 +246,10 @@ impl<'a> Schedule<'a> {
 
     fn measure(&mut self) -> Result<()> {
         let (simd, measured) =
-            (self.field.simd.0, self.values.first_chunk_mut().expect("a height and a gradient are carried"));
+            (self.field.simd.0, self.batch.values.0.first_chunk_mut().expect("a height and a gradient are carried"));
         match &mut self.reader {
-            Some(reader) => dispatch!(simd, _ => reader.read(&self.feet, measured))?,
-            None => *measured = [[0.0; BATCH]; 4],
+            Some(reader) => dispatch!(simd, _ => reader.read(&self.batch.feet, measured))?,
+            None => *measured = [[0.0; _]; 4],
         }
         Ok(())
     }
@@ -277,115 +257,14 @@ impl<'a> Schedule<'a> {
     fn run_broad(&mut self) -> Result<()> {
         self.measure()?;
         if !self.plan.broad.is_empty() {
-            dispatch!(self.field.simd.0, simd => self.run_steps(simd, false));
+            self.batch.run(self.field, &Stage { steps: &self.plan.broad, is_resumed: false, band_numbers: None });
         }
         Ok(())
     }
 
     fn run_fine(&mut self, take: &mut dyn FnMut(Samples)) {
-        dispatch!(self.field.simd.0, simd => self.run_steps(simd, true));
-        let [height_m, x, y, z, unresolved_m, water_level_m, depth_m, a, b, c, d, runoff, ..] =
-            self.values.each_ref().map(|values| &values[..self.feet.len]);
-        take(Samples {
-            height_m,
-            normal: [x, y, z],
-            unresolved_m,
-            water_level_m,
-            depth_m,
-            cover: [a, b, c, d],
-            runoff,
-        });
-    }
-
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn fixed_positions(&self) -> [[u32; BATCH]; 3] {
-        // Adding this leaves a number, rounded to a whole one, in the low bits of an f64.
-        const ROUNDER: f64 = (3u64 << 51) as f64;
-        let (units_per_m, mut fixed) = (units_per_m(&self.field.shape), [[0; BATCH]; 3]);
-        for (fixed, exact_m) in fixed.iter_mut().zip(&self.feet.point) {
-            for (fixed, exact_m) in fixed.iter_mut().zip(&exact_m[..self.feet.padded_len()]) {
-                *fixed = (exact_m * units_per_m + ROUNDER).to_bits() as u32;
-            }
-        }
-        fixed
-    }
-
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn run_steps<S: Simd>(&mut self, simd: S, is_fine: bool) {
-        let (lanes, sea_level_m, mut ups) = (Vectors(simd), self.field.weather.water_level_m(), [[0.0; BATCH]; 3]);
-        let steps = if is_fine { self.plan.fine(self.is_drawn) } else { &self.plan.broad };
-        let fixed = if steps.is_empty() { &[[0; BATCH]; 3] } else { &self.fixed_positions() };
-        for (ups, exact) in ups.iter_mut().zip(&self.feet.up) {
-            ups.iter_mut().zip(&exact[..self.feet.padded_len()]).for_each(|(up, &exact)| *up = exact as f32);
-        }
-        let mut numbers = [lanes.splat(0.0); BAND_NUMBERS];
-        for (vector, number) in numbers.iter_mut().zip(self.numbers) {
-            *vector = lanes.splat(number);
-        }
-        for start in (0..self.feet.len).step_by(S::f32s::LEN) {
-            let place = Place { position: load(simd, fixed, start), up: load(simd, &ups, start) };
-            let mut sums = if is_fine && !self.plan.broad.is_empty() {
-                Sums::resume(lanes, load(simd, &self.values, start), sea_level_m)
-            } else {
-                let [value, gradient @ ..]: [S::f32s; 4] = load(simd, &self.values, start);
-                let sums = Sums::start(lanes, Dual { value, gradient });
-                if is_fine { Sums::resume(lanes, sums.carried(), sea_level_m) } else { sums }
-            };
-            for &index in steps {
-                self.field.landform.steps[index as usize].apply(lanes, &place, &mut sums);
-            }
-            if is_fine {
-                if let Some(water) = &self.water {
-                    sums.flood(lanes, load(simd, &water[..], start));
-                }
-                store::<S>(&self.field.weather.finish(lanes, place.up, &sums, &numbers), &mut self.values, start);
-            } else {
-                store::<S>(&sums.carried(), &mut self.values, start);
-            }
-        }
-    }
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn blend_rows(node_rows: &[f32], side: usize, blends: &[(usize, f32)], runs: &[Run], values: &mut Values) {
-    for Run { row, columns, start } in runs {
-        let (node, share) = blends[*row];
-        for (quantity, values) in values.iter_mut().enumerate() {
-            let of_row = |node: usize| &node_rows[(node * CARRIED + quantity) * side..][columns.clone()];
-            for ((value, &low), &high) in values[*start..].iter_mut().zip(of_row(node)).zip(of_row(node + 1)) {
-                *value = lerp(low, high, share);
-            }
-        }
-    }
-}
-
-/// Each blend is four nodes in quadrant order, and shares under 1 of the way along u and v.
-#[cfg_attr(not(unoptimised), inline(always))]
-fn blend_nodes(carried: &[[f32; CARRIED]], blends: &[([u32; 4], [f32; 2])], values: &mut Values) {
-    for (i, &([a, b, c, d], [u, v])) in (0..BATCH).zip(blends) {
-        let (a, b, c, d) = (&carried[a as usize], &carried[b as usize], &carried[c as usize], &carried[d as usize]);
-        let mut blended = [0.0; CARRIED];
-        for k in 0..CARRIED {
-            blended[k] = lerp(lerp(a[k], b[k], u), lerp(c[k], d[k], u), v);
-        }
-        for (values, value) in values.iter_mut().zip(blended) {
-            values[i] = value;
-        }
-    }
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn load<S: Simd, V: SimdBase<S>, const N: usize>(simd: S, rows: &[[V::Element; BATCH]], start: usize) -> [V; N] {
-    let mut vectors = [V::splat(simd, V::Element::default()); N];
-    for (vector, row) in vectors.iter_mut().zip(rows) {
-        *vector = V::from_slice(simd, &row[start..start + V::LEN]);
-    }
-    vectors
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn store<S: Simd>(vectors: &[S::f32s], rows: &mut Values, start: usize) {
-    for (vector, row) in vectors.iter().zip(rows) {
-        vector.store_slice(&mut row[start..start + S::f32s::LEN]);
+        let (steps, is_resumed) = (self.plan.fine(self.is_drawn), !self.plan.broad.is_empty());
+        self.batch.run(self.field, &Stage { steps, is_resumed, band_numbers: Some(&self.numbers) });
+        take(self.batch.samples());
     }
 }

@@ -7,10 +7,11 @@ use glam::DVec3;
 pub const BATCH: usize = 128;
 
 /// Up to `BATCH` feet, one array a coordinate. Entries past `len` are valid and meaningless.
+#[repr(C, align(64))]
 pub struct Feet {
-    pub len: usize,
     pub point: [[f64; BATCH]; 3],
     pub up: [[f64; BATCH]; 3],
+    pub len: usize,
 }
 
 impl Default for Feet {

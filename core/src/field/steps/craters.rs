@@ -7,6 +7,7 @@
 use super::{Reach, UNGAINED};
 use crate::field::cells::{Cells, Matrix};
 use crate::field::dual::Dual;
+use crate::field::group::{Chosen, Group};
 use crate::field::lanes::Lanes;
 use crate::field::sums::{Gain, Place, Sums};
 
@@ -37,7 +38,16 @@ pub struct Balls {
     density: f32,
 }
 
+/// Where a sample lies in its cell, and the random bits that say where the cell's ball is and what it is like.
+#[derive(Clone, Copy)]
+struct Lot<L: Lanes> {
+    fractions: [L::F; 3],
+    spot: L::U,
+    kind: L::U,
+}
+
 /// Where a sample lies in the cut through its cell's ball.
+#[derive(Clone, Copy)]
 struct Cut<L: Lanes> {
     /// From the ball's centre, in cells: along the ground, and along `up`.
     across: [L::F; 3],
@@ -63,33 +73,38 @@ impl Balls {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn cut<L: Lanes>(&self, lanes: L, place: &Place<L>) -> Cut<L> {
+    fn lot<L: Lanes>(&self, lanes: L, place: &Place<L>) -> Lot<L> {
         let x = self.cells.locate(lanes, place.position, 0);
         let y = self.cells.locate(lanes, place.position, 1);
         let z = self.cells.locate(lanes, place.position, 2);
         let hash = x.hashes[0] ^ y.hashes[0] ^ z.hashes[0] ^ self.cells.seed;
         let spot = (hash ^ (hash >> 15)) * 0x9e37_79b1;
         let kind = (spot ^ (spot >> 16)) * 0x85eb_ca6b;
+        Lot { fractions: [x.fraction, y.fraction, z.fraction], spot, kind }
+    }
 
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn cut<L: Lanes>(&self, lanes: L, place: &Place<L>, lot: &Lot<L>) -> Cut<L> {
+        let Lot { fractions: [x, y, z], spot, kind } = *lot;
         let radius = lanes.to_float(kind) * (PER_BITS * RADIUS_SPREAD) + MEAN_RADIUS;
         let room = (radius * -self.stretch + 0.5) * PER_BITS;
         let offset = self.to_body.apply::<L>([
-            x.fraction - 0.5 + room * lanes.to_float(spot),
-            y.fraction - 0.5 + room * lanes.to_float(spot << 8),
-            z.fraction - 0.5 + room * lanes.to_float(spot << 16),
+            x - 0.5 + room * lanes.to_float(spot),
+            y - 0.5 + room * lanes.to_float(spot << 8),
+            z - 0.5 + room * lanes.to_float(spot << 16),
         ]);
         let above = lanes.dot(offset, place.up);
         let squared = lanes.max(radius * radius - above * above, lanes.splat(1e-9));
         let across =
             [offset[0] - place.up[0] * above, offset[1] - place.up[1] * above, offset[2] - place.up[2] * above];
-        let lot = lanes.to_float(kind << 16) * (PER_BITS * 0.5) + 0.5;
+        let draw = lanes.to_float(kind << 16) * (PER_BITS * 0.5) + 0.5;
         Cut {
             across,
             above,
             squared,
             out: lanes.clamp(lanes.dot(across, across) / squared, 0.0, 1.0),
             youth: lanes.to_float(kind << 8) * (PER_BITS * 0.5) + 0.5,
-            is_there: lanes.if_less(lot, lanes.splat(self.density), lanes.splat(1.0), lanes.splat(0.0)),
+            is_there: lanes.if_less(draw, lanes.splat(self.density), lanes.splat(1.0), lanes.splat(0.0)),
         }
     }
 
@@ -129,14 +144,36 @@ pub struct Craters {
 
 impl Craters {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
-        let (cut, form) = (self.balls.cut(lanes, place), &self.form);
-        let has_rays = form.ray_reach > 1.0;
+    pub fn apply<L: Lanes>(&self, lanes: L, places: &[Place<L>], sums: &mut [Sums<L>]) {
+        let (mut lots, mut cuts, mut touched) = (Group::new(), Group::new(), Chosen::default());
+        for place in places {
+            lots.push(self.balls.lot(lanes, place));
+        }
+        // Outside its cut a crater adds exactly nothing, but its rays leave a trace.
+        let counted = if self.has_rays() { 0.0 } else { 1.0 };
+        for (index, (place, lot)) in places.iter().zip(&*lots).enumerate() {
+            let cut = self.balls.cut(lanes, place, lot);
+            touched.0 |= u32::from(lanes.may_be_less(cut.out * counted, cut.is_there)) << index;
+            cuts.push(cut);
+        }
+        for index in touched {
+            self.dig(lanes, &cuts[index], &mut sums[index]);
+        }
+    }
+
+    #[inline]
+    fn has_rays(&self) -> bool {
+        self.form.ray_reach > 1.0
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn dig<L: Lanes>(&self, lanes: L, cut: &Cut<L>, sums: &mut Sums<L>) {
+        let (form, has_rays) = (&self.form, self.has_rays());
         let fresh = if has_rays { lanes.splat(1.0) } else { cut.youth * cut.youth * form.freshness };
         let shrink = form.ray_reach * form.ray_reach;
         let out = lanes.min(cut.out * shrink, lanes.splat(1.0));
         let [shape, rate] = self.profile(lanes, out, fresh * -0.46 + 0.55);
-        let relief = self.balls.relief(&cut, [shape, rate * shrink], (fresh * 0.78 + 0.22) * form.depth_m);
+        let relief = self.balls.relief(cut, [shape, rate * shrink], (fresh * 0.78 + 0.22) * form.depth_m);
         if form.is_stencilled {
             sums.height = sums.height + relief * sums.stencil;
             return;
@@ -145,7 +182,7 @@ impl Craters {
         let (near, flash) = (lanes.splat(1.0) - out, fresh * fresh);
         let mut bright = near * near * flash * flash;
         if has_rays {
-            bright = bright * 0.6 + rays(lanes, &cut);
+            bright = bright * 0.6 + rays(lanes, cut);
         }
         sums.tone =
             sums.tone + bright * cut.is_there * lanes.min(cut.squared * 25.0, lanes.splat(1.0)) * form.brightness;
@@ -204,13 +241,16 @@ pub struct Volcanoes {
 impl Volcanoes {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
-        let cut = self.balls.cut(lanes, place);
+        let gain = sums.gain(Gain::Volcanoes);
+        if lanes.is_nothing(gain) {
+            return;
+        }
+        let cut = self.balls.cut(lanes, place, &self.balls.lot(lanes, place));
         let distance = lanes.sqrt((cut.out + self.caldera) * (1.0 / (1.0 + self.caldera)));
         let left = lanes.max(lanes.splat(1.0) - distance, lanes.splat(0.0));
         let pit = lanes.max(cut.out * (-1.0 / self.caldera) + 1.0, lanes.splat(0.0));
         let shape = left * left - pit * pit * 0.2;
         let rate = pit * (0.4 / self.caldera) - left / (distance * (1.0 + self.caldera));
-        let gain = sums.gain(Gain::Volcanoes);
         sums.raise(self.balls.relief(&cut, [shape, rate], (cut.youth * 0.6 + 0.4) * self.height_m), gain);
         let lava = lanes.ramp(left * cut.squared * gain, 0.01, 0.06) * cut.is_there * cut.youth;
         (sums.tone, sums.moisture) = (sums.tone - lava * 0.8, sums.moisture - lava * 0.35);

@@ -22,6 +22,24 @@ pub type Reach = [f32; GAINS + 1];
 pub const UNGAINED: usize = GAINS;
 
 macro_rules! steps {
+    (by_vector: $($Single:ident),*; by_group: $($Whole:ident),*) => {
+        steps!($($Single,)* $($Whole),*);
+
+        impl Step {
+            /// Takes at most `GROUP` vectors.
+            #[cfg_attr(not(unoptimised), inline(always))]
+            pub fn apply<L: Lanes>(&self, lanes: L, places: &[Place<L>], sums: &mut [Sums<L>]) {
+                match self {
+                    $(Self::$Single(step) => {
+                        for (place, sums) in places.iter().zip(sums) {
+                            step.apply(lanes, place, sums);
+                        }
+                    })*
+                    $(Self::$Whole(step) => step.apply(lanes, places, sums),)*
+                }
+            }
+        }
+    };
     ($($Kind:ident),*) => {
         #[derive(Clone, Debug)]
         pub enum Step {
@@ -35,13 +53,6 @@ macro_rules! steps {
         })*
 
         impl Step {
-            #[cfg_attr(not(unoptimised), inline(always))]
-            pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
-                match self {
-                    $(Self::$Kind(step) => step.apply(lanes, place, sums)),*
-                }
-            }
-
             pub fn reach(&self) -> Reach {
                 let mut reach = Reach::default();
                 match self {
@@ -53,4 +64,7 @@ macro_rules! steps {
     };
 }
 
-steps!(Swell, Continents, Detail, Octave, Cracks, Gullies, Dunes, Craters, Volcanoes, Bumps, Terraces, Stencil);
+steps!(
+    by_vector: Swell, Continents, Detail, Octave, Cracks, Dunes, Volcanoes, Bumps, Terraces, Stencil;
+    by_group: Craters, Gullies
+);

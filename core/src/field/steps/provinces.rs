@@ -106,6 +106,9 @@ impl Continents {
         let [mut first, mut second] = [[lanes.splat(-9.0); 4]; 2];
         for &[x, y, z] in &self.plates {
             let nearness = point[0].value * x + point[1].value * y + point[2].value * z - 0.5 * (x * x + y * y + z * z);
+            if !lanes.may_be_less(second[0], nearness) {
+                continue;
+            }
             let (plate, [to_first, to_second]) =
                 ([nearness, lanes.splat(x), lanes.splat(y), lanes.splat(z)], [first[0], second[0]]);
             for k in 0..4 {

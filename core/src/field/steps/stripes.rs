@@ -7,6 +7,7 @@
 use super::Reach;
 use crate::field::cells::{Cells, Matrix};
 use crate::field::dual::Dual;
+use crate::field::group::Group;
 use crate::field::lanes::Lanes;
 use crate::field::noise::Axis;
 use crate::field::sums::{Gain, Place, Sums};
@@ -80,19 +81,27 @@ pub struct Gullies {
 
 impl Gullies {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
-        let contour = cross::<L>(place.up, sums.height.gradient);
-        let squared = lanes.dot(contour, contour);
-        let scale = lanes.splat(1.0) / lanes.sqrt(squared + GENTLEST * GENTLEST);
-        let stripes =
-            self.stripes.at(lanes, place.position, [contour[0] * scale, contour[1] * scale, contour[2] * scale]);
-        let slope =
-            squared * scale / lanes.sqrt(squared * (1.0 / (STEEPEST * STEEPEST)) + 1.0) * sums.gain(Gain::Gullies);
-        sums.raise(stripes, slope * self.depth_m);
-        // Gullies are damp and shaded, and the ribs between them are scoured.
-        let rib = stripes.value * lanes.min(slope * 8.0, lanes.splat(1.0));
-        sums.moisture = sums.moisture - rib * 0.085;
-        sums.warmth = sums.warmth + rib * 0.6;
+    pub fn apply<L: Lanes>(&self, lanes: L, places: &[Place<L>], sums: &mut [Sums<L>]) {
+        let mut hillsides = Group::new();
+        for (place, sums) in places.iter().zip(&*sums) {
+            let contour = cross::<L>(place.up, sums.height.gradient);
+            let squared = lanes.dot(contour, contour);
+            let scale = lanes.splat(1.0) / lanes.sqrt(squared + GENTLEST * GENTLEST);
+            let slope =
+                squared * scale / lanes.sqrt(squared * (1.0 / (STEEPEST * STEEPEST)) + 1.0) * sums.gain(Gain::Gullies);
+            hillsides.push(([contour[0] * scale, contour[1] * scale, contour[2] * scale], slope));
+        }
+        for ((place, sums), &(direction, slope)) in places.iter().zip(sums).zip(&*hillsides) {
+            if lanes.is_nothing(slope) {
+                continue;
+            }
+            let stripes = self.stripes.at(lanes, place.position, direction);
+            sums.raise(stripes, slope * self.depth_m);
+            // Gullies are damp and shaded, and the ribs between them are scoured.
+            let rib = stripes.value * lanes.min(slope * 8.0, lanes.splat(1.0));
+            sums.moisture = sums.moisture - rib * 0.085;
+            sums.warmth = sums.warmth + rib * 0.6;
+        }
     }
 
     pub fn reach(&self, reach: &mut Reach) {
@@ -111,6 +120,9 @@ pub struct Dunes {
 impl Dunes {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
+        if lanes.is_nothing(sums.gain(Gain::Dunes)) {
+            return;
+        }
         let wind =
             cross::<L>(place.up, [lanes.splat(self.axis[0]), lanes.splat(self.axis[1]), lanes.splat(self.axis[2])]);
         let scale = lanes.splat(1.0) / lanes.sqrt(lanes.dot(wind, wind) + 0.01);

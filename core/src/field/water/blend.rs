@@ -1,4 +1,4 @@
-//! Adds up what the pieces do at a vector of samples.
+//! Adds up what the pieces do at each vector of samples.
 //!
 //! A piece out of reach adds an exact zero to each sum and loses each comparison, so it does not
 //! matter whether it was culled.
@@ -6,6 +6,7 @@
 use super::pieces::{CHANNEL_REACH, Kind, Piece, Profile};
 use super::shaping::{BLUFF, Setting, lesser, rest};
 use crate::field::dual::Dual;
+use crate::field::group::{Chosen, Group};
 use crate::field::lanes::Lanes;
 
 /// The share of a pool's mask that the spine of a headland takes away.
@@ -18,6 +19,7 @@ pub fn split(exact: f64) -> [f32; 2] {
     [coarse, (exact - f64::from(coarse)) as f32]
 }
 
+#[derive(Clone, Copy)]
 pub struct Blend<L: Lanes> {
     pub lanes: L,
     /// Each coordinate, `split`.
@@ -34,6 +36,7 @@ pub struct Blend<L: Lanes> {
     pub bed_m: Dual<L>,
     pub channel_weight: Dual<L>,
     pub channel_level: Dual<L>,
+    pub has_pool: bool,
     pub pool_mask: Dual<L>,
     /// The share of the mask that headlands leave.
     pub open: Dual<L>,
@@ -57,29 +60,47 @@ impl<L: Lanes> Blend<L> {
             bed_m: zero + 2.0 * setting.bank_m,
             channel_weight: zero,
             channel_level: zero,
+            has_pool: false,
             pool_mask: zero,
             open: zero + 1.0,
             pool: [zero.value, sea_level_m, sea_level_m, zero.value],
         }
     }
 
+    /// Adds a piece to some blends of a group.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn add(&mut self, piece: &Piece, setting: &Setting) {
-        let (distance, along) = self.measure(piece);
+    pub fn add(blends: &mut [Self], chosen: Chosen, piece: &Piece, setting: &Setting) {
+        let mut measures = Group::new();
+        for index in chosen {
+            measures.push(blends[index].measure(piece));
+        }
+        let each = measures.iter().zip(chosen);
         match piece.kind {
-            Kind::Valley(profile) => self.add_valley::<0>(piece, distance, along, profile, setting.unit_m),
-            Kind::Floodplain(profile) => self.add_valley::<1>(piece, distance, along, profile, setting.unit_m),
+            Kind::Valley(profile) | Kind::Floodplain(profile) => {
+                let tier = usize::from(matches!(piece.kind, Kind::Floodplain(_)));
+                for (&(distance, along), index) in each {
+                    blends[index].add_valley(tier, piece, distance, along, profile, setting.unit_m);
+                }
+            }
             Kind::Channel { half_width_m, depth_m, margin_m } => {
                 let [high_m, low_m] = piece.levels_m;
-                let level =
-                    Dual { value: self.lanes.clamp(along.value, 0.0, 1.0), ..along } * (low_m - high_m) + high_m;
-                self.add_channel(distance, level, half_width_m, depth_m, margin_m);
+                for (&(distance, along), index) in each {
+                    let blend = &mut blends[index];
+                    let level =
+                        Dual { value: blend.lanes.clamp(along.value, 0.0, 1.0), ..along } * (low_m - high_m) + high_m;
+                    blend.add_channel(distance, level, half_width_m, depth_m, margin_m);
+                }
             }
             Kind::Pool { radius_m, surface_m, depth_m } => {
-                self.add_pool(distance * (1.0 / radius_m), [piece.levels_m[0], surface_m, depth_m]);
+                for (&(distance, _), index) in each {
+                    blends[index].add_pool(distance * (1.0 / radius_m), [piece.levels_m[0], surface_m, depth_m]);
+                }
             }
             Kind::Headland { radius_m } => {
-                self.open = self.open * rest(rest(distance.smoothstep(self.lanes, 0.0, radius_m)) * HEADLAND_CUT);
+                for (&(distance, _), index) in each {
+                    let Self { lanes, open, .. } = &mut blends[index];
+                    *open = *open * rest(rest(distance.smoothstep(*lanes, 0.0, radius_m)) * HEADLAND_CUT);
+                }
             }
         }
     }
@@ -104,8 +125,9 @@ impl<L: Lanes> Blend<L> {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn add_valley<const TIER: usize>(
+    fn add_valley(
         &mut self,
+        tier: usize,
         piece: &Piece,
         distance: Dual<L>,
         along: Dual<L>,
@@ -123,7 +145,7 @@ impl<L: Lanes> Blend<L> {
         let share = lanes.if_less(lowered * cut, lanes.splat(1e-6), zero, lowered * cut);
         let cube = share * share * share;
         let cube_rate = cube * up * (down * down) * (-12.0 * cut * per_wall);
-        let [fourth, fifth] = &mut self.cuts[TIER];
+        let [fourth, fifth] = &mut self.cuts[tier];
         *fourth = *fourth + distance.chain(cube * share, cube_rate * 4.0);
         *fifth = *fifth + distance.chain(cube * share * share, cube_rate * share * 5.0);
         self.wetness = lanes.max(self.wetness, lowered * down * wetness);
@@ -158,6 +180,7 @@ impl<L: Lanes> Blend<L> {
         let (lanes, nearest) = (self.lanes, self.pool[0]);
         let inside = lanes.clamp(across.value * across.value * -1.0 + 1.0, 0.0, 1.0);
         self.pool_mask = self.pool_mask + across.chain(inside * inside, inside * across.value * -4.0);
+        self.has_pool = true;
         self.pool[0] = lanes.max(nearest, inside);
         for (held, fact) in self.pool[1..].iter_mut().zip(facts) {
             *held = lanes.if_less(nearest, inside, lanes.splat(fact), *held);

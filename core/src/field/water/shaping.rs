@@ -31,20 +31,46 @@ pub struct Setting {
     pub unit_m: f32,
 }
 
+/// How far inside a lake or a dry basin some samples are.
+struct Pooled<L: Lanes> {
+    mask: Dual<L>,
+    in_pool: Dual<L>,
+    past_rim: Dual<L>,
+    is_lake: L::F,
+    in_lake: Dual<L>,
+    /// The height of the river over the rim.
+    over_rim: Dual<L>,
+    /// In a lake, where no river runs at another level.
+    in_open_lake: Dual<L>,
+}
+
+impl<L: Lanes> Pooled<L> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn new(blend: &Blend<L>, river: Dual<L>, [slack_m, drowned_m]: [f32; 2]) -> Self {
+        let (lanes, [_, rim_m, _, depth_m], mask) = (blend.lanes, blend.pool, blend.pool_mask * blend.open);
+        let (zero, past_rim) = (lanes.splat(0.0), mask.smoothstep(lanes, POOL_ZONES[2], POOL_ZONES[3]));
+        let is_lake = lanes.if_less(zero, depth_m, lanes.splat(1.0), zero);
+        let (in_lake, over_rim) = (scaled(past_rim, is_lake), raised(river, zero - rim_m));
+        let off_level =
+            over_rim.smoothstep(lanes, slack_m, drowned_m) + over_rim.smoothstep(lanes, -slack_m, -drowned_m);
+        let in_open_lake = in_lake.smoothstep(lanes, 0.0, 0.4) * rest(off_level);
+        Self {
+            mask,
+            in_pool: mask.smoothstep(lanes, 0.0, POOL_ZONES[0]),
+            past_rim,
+            is_lake,
+            in_lake,
+            over_rim,
+            in_open_lake,
+        }
+    }
+}
+
+/// Where no pool reaches, what is skipped for want of one would change nothing.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INPUTS] {
-    let Setting { sea_level_m, height_scale, bank_m, stretch, .. } = *setting;
-    let (lanes, [_, rim_m, surface_m, depth_m]) = (blend.lanes, blend.pool);
+    let (Setting { sea_level_m, height_scale, bank_m, stretch, .. }, lanes) = (*setting, blend.lanes);
     let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
-
-    let mask = blend.pool_mask * blend.open;
-    let in_pool = mask.smoothstep(lanes, 0.0, POOL_ZONES[0]);
-    let past_rim = mask.smoothstep(lanes, POOL_ZONES[2], POOL_ZONES[3]);
-    let is_lake = lanes.if_less(zero, depth_m, one, zero);
-    let in_lake = scaled(past_rim, is_lake);
-    // A tall rim lets the land's own relief draw the shore.
-    let freeboard_m = depth_m * 0.3 + bank_m;
-    let pool_pivot = raised(scaled(in_lake, zero - freeboard_m - depth_m), rim_m + freeboard_m);
 
     let valley = ratio(lanes, blend.valley_level, blend.valley_weight + 1e-25);
     let channel = ratio(lanes, blend.channel_level, blend.channel_weight + 1e-25);
@@ -52,34 +78,45 @@ pub fn inputs<L: Lanes>(blend: &Blend<L>, setting: &Setting) -> [L::F; WATER_INP
     let river = valley * loose + channel * rest(loose);
 
     // A river that has come down to standing water raises no banks, and its floodplain is drowned.
-    let (slack_m, drowned_m, over_rim) = (0.01 * height_scale, 0.2 * height_scale, raised(river, zero - rim_m));
-    let off_level = over_rim.smoothstep(lanes, slack_m, drowned_m) + over_rim.smoothstep(lanes, -slack_m, -drowned_m);
-    let in_open_lake = in_lake.smoothstep(lanes, 0.0, 0.4) * rest(off_level);
-    let running = (river + -sea_level_m).smoothstep(lanes, slack_m, drowned_m) * rest(in_open_lake);
+    let (slack_m, drowned_m) = (0.01 * height_scale, 0.2 * height_scale);
+    let mut running = (river + -sea_level_m).smoothstep(lanes, slack_m, drowned_m);
+    let pooled = if blend.has_pool { Some(Pooled::new(blend, river, [slack_m, drowned_m])) } else { None };
+    if let Some(pooled) = &pooled {
+        running = running * rest(pooled.in_open_lake);
+    }
     let plain = running * (3.0 * bank_m) + -2.0 * bank_m;
     let up_bank = lanes.clamp(blend.bed_m.value * (0.5 / bank_m), 0.0, 1.0);
     let bed_m = lanes.min(blend.bed_m.value, zero) + up_bank * (up_bank - 2.0) * -bank_m;
-    let floor = lesser(lanes, plain, blend.bed_m.chain(bed_m, one - up_bank));
-    // A lower river must not breach a lake's rim with its valley.
-    let breach = lesser(lanes, Dual::constant(lanes, 0.0), over_rim) * in_pool * loose;
-    let river_pivot = river + floor - breach - scaled(in_open_lake * in_lake, depth_m);
+    let mut pivot = river + lesser(lanes, plain, blend.bed_m.chain(bed_m, one - up_bank));
 
     let in_valley = ratio(lanes, blend.cuts[0][1], blend.cuts[0][0] + 1e-16);
     let on_plain = ratio(lanes, blend.cuts[1][1], blend.cuts[1][0] + 1e-16);
     let off_bank = blend.half_widths.smoothstep(lanes, 1.0, BLUFF);
-    let kept_above = rest(in_valley) * rest(on_plain * (1.0 - PLAIN_RELIEF)) * off_bank;
+    let mut kept_above = rest(in_valley) * rest(on_plain * (1.0 - PLAIN_RELIEF)) * off_bank;
     let kept_below = rest(in_valley) * rest(on_plain) * loose;
-    let pool_weight = in_pool * kept_below;
-    let pool_share = ratio(lanes, pool_weight, pool_weight + rest(kept_below) + 1e-12);
-    let pivot = river_pivot + (pool_pivot - river_pivot) * pool_share;
-    let cut = rest(kept_above * rest(in_lake * LAKE_CUT));
-    let fill = rest(rest(rest(kept_below) * running) * rest(in_pool - past_rim));
+    let mut unfilled = rest(rest(kept_below) * running);
+    let (mut still_m, mut wetness) = (lanes.splat(sea_level_m), blend.wetness);
 
-    let behind_rim = mask.smoothstep(lanes, POOL_ZONES[0], POOL_ZONES[1]).value;
-    let still_m = mix(lanes, lanes.splat(sea_level_m), surface_m, behind_rim);
+    if let Some(Pooled { mask, in_pool, past_rim, is_lake, in_lake, over_rim, in_open_lake }) = pooled {
+        let [_, rim_m, surface_m, depth_m] = blend.pool;
+        // A lower river must not breach a lake's rim with its valley.
+        let breach = lesser(lanes, Dual::constant(lanes, 0.0), over_rim) * in_pool * loose;
+        let river_pivot = pivot - breach - scaled(in_open_lake * in_lake, depth_m);
+        // A tall rim lets the land's own relief draw the shore.
+        let freeboard_m = depth_m * 0.3 + bank_m;
+        let pool_pivot = raised(scaled(in_lake, zero - freeboard_m - depth_m), rim_m + freeboard_m);
+        let pool_weight = in_pool * kept_below;
+        let pool_share = ratio(lanes, pool_weight, pool_weight + rest(kept_below) + 1e-12);
+        pivot = river_pivot + (pool_pivot - river_pivot) * pool_share;
+        kept_above = kept_above * rest(in_lake * LAKE_CUT);
+        unfilled = unfilled * rest(in_pool - past_rim);
+        still_m = mix(lanes, still_m, surface_m, mask.smoothstep(lanes, POOL_ZONES[0], POOL_ZONES[1]).value);
+        wetness = lanes.max(wetness, lanes.min(mask.value * 3.0, one) * is_lake * 0.7);
+    }
+
+    let (cut, fill) = (rest(kept_above), rest(unfilled));
     let in_channel = blend.margins.smoothstep(lanes, LEVEL_MARGINS[1], LEVEL_MARGINS[0]).value;
     let level_m = mix(lanes, still_m, channel.value, in_channel * lanes.min(running.value * 8.0, one));
-    let wetness = lanes.max(blend.wetness, lanes.min(mask.value * 3.0, one) * is_lake * 0.7);
     let unresolved_m = lanes.clamp(rest(kept_below).value * 4.0, 0.0, 1.0) * (0.3 * setting.sample_m);
 
     let mut inputs = [zero; WATER_INPUTS];

@@ -84,7 +84,7 @@ impl Program {
         let mut program = Self { source: frame(weather), key: 0, table: Vec::new(), starts: vec![0; steps.len()] };
         let traced = |step: &Step| {
             Body::of(|tracer, place, sums| {
-                step.apply(tracer, place, sums);
+                step.apply(tracer, &[*place], std::slice::from_mut(sums));
                 Vec::new()
             })
         };

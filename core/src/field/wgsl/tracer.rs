@@ -107,4 +107,8 @@ impl<'a> Lanes for Tracer<'a> {
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F {
         self.emit(format!("select({otherwise}, {then}, {a} < {b})"))
     }
+
+    fn may_be_less(self, _a: Self::F, _b: Self::F) -> bool {
+        true
+    }
 }
