@@ -110,3 +110,75 @@ fn auto_never_takes_a_software_adapter() {
     assert_eq!(settled_maker(&*auto, &world("preset = 'moonlike'")) == Maker::Cpu, is_software);
     assert_eq!(auto.take_warning(), None);
 }
+
+/// True in a process of the test's own, which has `variables` set. In any other it runs that one, and checks it.
+fn is_alone(test: &str, variables: &[(&str, &str)]) -> bool {
+    if std::env::var_os("FACETT_TEST_ALONE").is_some() {
+        return true;
+    }
+    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+    command.args(["--exact", "--ignored", &format!("faults::{test}")]).env("FACETT_TEST_ALONE", "1");
+    let output = command.envs(variables.iter().copied()).output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && printed.contains("1 passed"), "{printed}");
+    false
+}
+
+#[test]
+#[ignore = "runs with the tests that need a GPU adapter"]
+fn with_no_adapter_the_cpu_serves_and_only_gpu_warns() {
+    // That backend is not built in.
+    if !is_alone("with_no_adapter_the_cpu_serves_and_only_gpu_warns", &[("WGPU_BACKEND", "gl")]) {
+        return;
+    }
+    let moon = world("preset = 'moonlike'");
+    for (kind, warns) in [(ProducerKind::Gpu, true), (ProducerKind::Auto, false)] {
+        let producer = Context::new(Some(1)).unwrap().producer(kind).unwrap();
+        assert_eq!(settled_maker(&*producer, &moon), Maker::Cpu);
+        let tiles = make(&*producer, &moon, Grid::default(), &some_tiles()[..2]);
+        assert!(tiles.iter().all(|tile| *tile == on_cpu(&moon, tile)));
+        assert_eq!(producer.take_warning().map(|warning| warning.contains("no GPU was found")), warns.then_some(true));
+        assert_eq!(producer.take_warning(), None);
+    }
+}
+
+/// A software adapter's memory is the process's, so a limit on that exhausts it. It takes blocks larger than what the
+/// limit leaves, and so runs out first.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs a software GPU adapter"]
+fn a_device_that_runs_out_of_memory_leaves_the_cpu_to_serve() {
+    const BLOCK: u64 = 256 << 20;
+    if !is_alone("a_device_that_runs_out_of_memory_leaves_the_cpu_to_serve", &[]) {
+        return;
+    }
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let software = wgpu::RequestAdapterOptions { force_fallback_adapter: true, ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&software)).unwrap();
+    let memory_hints = wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: BLOCK..BLOCK };
+    let descriptor = wgpu::DeviceDescriptor { memory_hints, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let gpu = Gpu::on_device(Context::new(Some(1)).unwrap().pool().clone(), device.clone(), queue).unwrap();
+    let moon = world("preset = 'moonlike'");
+    assert_ne!(settled_maker(&gpu, &moon), Maker::Cpu);
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let used_kib: u64 =
+        status.split_whitespace().skip_while(|word| *word != "VmData:").nth(1).unwrap().parse().unwrap();
+    let limit = (used_kib << 10) + BLOCK / 2;
+    // SAFETY: the struct outlives the call.
+    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) }, 0);
+    let take = |size: u64| {
+        let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let usage = wgpu::BufferUsages::STORAGE;
+        let buffer =
+            device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        pollster::block_on(scope.pop()).is_none().then_some(buffer)
+    };
+    let sizes = (12..26).rev().map(|power| 1 << power);
+    let _held: Vec<_> = sizes.flat_map(|size| std::iter::from_fn(move || take(size)).take(64)).collect();
+
+    assert!(make(&gpu, &moon, Grid::default(), &some_tiles()[..4]).iter().all(|tile| *tile == on_cpu(&moon, tile)));
+    let warning = gpu.take_warning().unwrap();
+    assert!(warning.to_lowercase().contains("out of memory") && gpu.maker(&moon) == Maker::Cpu, "{warning}");
+}
