@@ -79,8 +79,10 @@ pub struct Request {
 pub struct Walk {
     /// By slot, and infinite for a tile that is not a candidate.
     ranks: Vec<f64>,
-    /// By slot: whether youth, the tile's own or a support's, decided its rank.
-    is_young: Vec<bool>,
+    /// By slot: the rank that a candidate will have once it and its supports have grown.
+    grown_ranks: Vec<f64>,
+    /// The present and the grown rank of each tile that youth holds back.
+    young: Vec<[f64; 2]>,
     kept: Vec<Slot>,
     requests: Vec<Request>,
     order: Vec<(f64, u64)>,
@@ -131,8 +133,11 @@ impl Walk {
     fn run<const AGED: bool>(&mut self, residency: &Residency, scene: &Scene) {
         self.ranks.clear();
         self.ranks.resize(residency.links.len(), f64::INFINITY);
-        self.is_young.clear();
-        self.is_young.resize(residency.links.len(), false);
+        self.young.clear();
+        if AGED {
+            self.grown_ranks.clear();
+            self.grown_ranks.resize(residency.links.len(), scene.root_rank);
+        }
         self.kept.clone_from(&scene.roots);
         scene.roots.iter().for_each(|&root| self.ranks[root as usize] = scene.root_rank);
         self.requests.clear();
@@ -144,37 +149,30 @@ impl Walk {
             self.requests.extend(scene.missing_roots.iter().map(|&id| Request { id, rank: 0.0, in_view: true }));
             return;
         }
-        let (mut start, mut youngest) = (0, 0.0_f64);
+        let mut start = 0;
         for level in 1..=scene.deepest_level {
             let (per_size, end) = (f64::from(1 << level) / scene.root_size_m, self.kept.len());
             for index in start..end {
-                youngest = youngest.max(self.rank_children::<AGED>(residency, scene, self.kept[index], per_size));
+                self.rank_children::<AGED>(residency, scene, self.kept[index], per_size);
             }
             start = end;
         }
         let wants_deeper = |&slot: &Slot| self.rank(slot) < 0.5 && !residency.links[slot as usize].is_final;
         self.is_coarsened = scene.is_shallowed && self.kept[start..].iter().any(wants_deeper);
         self.apply_budget(residency, scene);
-        // Such a tile may already show in full, but it holds back the tiles that it supports.
-        self.is_fading = 2.0 * youngest >= self.threshold;
+        // Such a tile may already show in full, but it holds back the tiles that it supports. One that the
+        // budget will leave out at any age changes nothing.
+        self.is_fading = self.young.iter().any(|&[rank, grown]| 2.0 * rank >= self.threshold && grown < self.threshold);
         self.requests
             .sort_unstable_by(|a, b| b.in_view.cmp(&a.in_view).then(a.rank.total_cmp(&b.rank)).then(a.id.cmp(&b.id)));
     }
 
-    /// Returns the largest rank that youth decided.
     #[inline]
-    fn rank_children<const AGED: bool>(
-        &mut self,
-        residency: &Residency,
-        scene: &Scene,
-        parent: Slot,
-        per_size: f64,
-    ) -> f64 {
+    fn rank_children<const AGED: bool>(&mut self, residency: &Residency, scene: &Scene, parent: Slot, per_size: f64) {
         let greater = |a: f64, b: f64| if b > a { b } else { a };
         let (links, parent_rank) = (&residency.links[parent as usize], self.rank(parent));
-        let mut youngest = 0.0;
         if parent_rank >= 0.5 {
-            return youngest;
+            return;
         }
         for (quadrant, corner) in CORNERS.iter().enumerate() {
             let (child, supports) = (links.children[quadrant], corner.map(|k| links.around[k]));
@@ -210,12 +208,12 @@ impl Walk {
                 continue;
             }
             if AGED {
-                let holds_back = |support: Slot| self.is_young[support as usize] && 2.0 * self.rank(support) == rank;
-                let youth = residency.youth[child as usize];
-                if youth > rank || holds_back(parent) || supports.into_iter().any(holds_back) {
-                    rank = greater(rank, youth);
-                    youngest = greater(youngest, rank);
-                    self.is_young[child as usize] = true;
+                let grown_of = |slot: Slot| self.grown_ranks[slot as usize];
+                let grown = greater(2.0 * supports.map(grown_of).into_iter().fold(grown_of(parent), greater), demand);
+                self.grown_ranks[child as usize] = grown;
+                rank = greater(rank, residency.youth[child as usize]);
+                if rank > grown {
+                    self.young.push([rank, grown]);
                 }
             }
             if rank < 1.0 {
@@ -223,7 +221,6 @@ impl Walk {
                 self.kept.push(child);
             }
         }
-        youngest
     }
 
     /// Lowers the threshold to the rank of the first tile that does not fit, which shrinks every

@@ -29,6 +29,15 @@ impl Streamer {
         }
     }
 
+    /// Slots are counted without holes, so tiles that have them take the room of unused ones.
+    pub(super) fn make_room_for_holes(&mut self) {
+        while self.state.cache.bytes() as u64 > self.options.cache_bytes
+            && let Some(gone) = self.state.cache.evict(0)
+        {
+            report_eviction(&mut self.frame, gone);
+        }
+    }
+
     /// Puts in every tile of the swap, if all have been made.
     pub(super) fn end_swap(&mut self) {
         let (age, state) = (self.arrival_age(), &mut self.state);

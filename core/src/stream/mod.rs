@@ -244,6 +244,7 @@ impl Streamer {
         if must_select {
             self.select(views);
         }
+        self.make_room_for_holes();
         self.begin_swap();
         self.request();
 

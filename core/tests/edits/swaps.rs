@@ -156,6 +156,21 @@ fn every_frame_is_of_one_snapshot_and_watertight_whatever_is_late_or_fails() {
 }
 
 #[test]
+fn tiles_with_holes_stay_within_the_cache() {
+    let world = earth().with_stamps([Stamp::Hole { area: Area::disc([0.0; 2], 3e6, 0.0) }]).unwrap();
+    let options = StreamOptions { cache_bytes: 300 * Tile::bytes(options().select.grid) as u64, ..options() };
+    let (mut rig, mut host) = (Rig::new(&world, options), Host::default());
+    for frame in 0..200 {
+        let views = standing(&world, &Site::new(world.shape(), [0.1 * f64::from(frame) - 10.0, 0.0]), 0.0);
+        let stats = rig.update(&views, 0.5).stats;
+        assert!(stats.cache_bytes <= options.cache_bytes, "{stats:?}");
+        host.upload(&rig);
+        rig.serve_all();
+    }
+    assert!(rig.frame().stats.evicted > 0);
+}
+
+#[test]
 fn another_grid_in_mid_swap_starts_afresh_with_the_latest_stamps() {
     let world = earth();
     let site = Site::new(world.shape(), [0.0, 90.0]);

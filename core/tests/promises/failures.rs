@@ -6,6 +6,7 @@ use crate::streaming::{options, standing};
 use crate::watertight::{assert_covered_once, seams};
 use facett::glam::DVec3;
 use facett::produce::{Job, Producer};
+use facett::tile::Tile;
 use facett::{Context, Error, Lens, Streamer, View};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -38,6 +39,27 @@ fn failing_tiles_give_an_error_and_coarser_ground_until_they_mend() {
             Rig::settled(&case.world, case.options, &case.views).frame().selection.stats.patches
         );
     });
+}
+
+#[test]
+fn late_tiles_that_the_budget_leaves_out_do_not_unsettle_the_view() {
+    let (world, mut options) = (earth(), options(1500));
+    let views = [View { lens: Lens::Perspective { vertical_fov_deg: 10.0 }, ..standing(&world, [10.0, 20.0])[0] }];
+    options.select.patch_budget = 900;
+    let mut rig = Rig::settled(&world, options, &views);
+    for patch_budget in [2400, 900] {
+        options.select.patch_budget = patch_budget;
+        rig.streamer.set_options(options).unwrap();
+        rig.update(&views, FRAME_S);
+    }
+    let settled = rig.frame().clone();
+    for job in rig.take_jobs() {
+        let tile = Tile::generate(&world, job.grid, job.id, &Default::default());
+        job.finish(tile);
+    }
+    let frame = rig.update(&views, FRAME_S);
+    assert!(settled.stats.is_settled && !frame.arrived.is_empty());
+    assert!(frame.stats.is_settled && frame.selection.patches == settled.selection.patches);
 }
 
 /// While broken, panics on every tile below level 3: in `submit`, or as a worker would.
