@@ -66,7 +66,8 @@ pub struct Atmosphere {
 impl Atmosphere {
     pub fn new(scene: Gd<World3D>, tree: Gd<SceneTree>) -> Self {
         let (shader, scenario) = (built_in_shader("sky.gdshader"), scene.get_scenario());
-        let [space, sky] = [Layer::Space, Layer::FarAir].map(|layer| SkyPass::new(&shader, layer, scenario));
+        let space = SkyPass::new(&shader, Layer::Space, scenario);
+        let sky = SkyPass::dome(&shader, Layer::FarAir, scenario);
         Self {
             materials: vec![space.material.clone(), sky.material.clone()],
             space,

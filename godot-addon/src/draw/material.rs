@@ -64,7 +64,7 @@ pub struct Material {
     uniforms: HashMap<Cow<'static, str>, (StringName, Variant)>,
     finish: Finish,
     failure: Result<()>,
-    /// What the atlas asks of the shaders, and what they were last made for.
+    /// What the atlas and the texture sets ask of the shaders, and what they were last made for.
     features: Features,
     compiled: Option<Features>,
     body_to_scene: Option<DAffine3>,
@@ -97,7 +97,7 @@ impl Material {
     pub fn set_atlas(&mut self, atlas: &Atlas) {
         Channel::ALL.into_iter().for_each(|channel| self.set(uniform_name(channel), atlas.texture(channel)));
         let [has_colour, has_holes] = [Channel::Colour, Channel::Hole].map(|channel| atlas.texture(channel).is_some());
-        self.features = Features { has_colour, has_holes };
+        self.features = Features { has_colour, has_holes, ..self.features };
     }
 
     pub fn ground(&self) -> &Gd<ShaderMaterial> {
@@ -143,6 +143,7 @@ impl Material {
     }
 
     pub fn set_finish(&mut self, finish: &Finish) {
+        self.features.has_textures = !finish.textures.is_empty();
         if finish.material != self.finish.material || self.compiled != Some(self.features) {
             self.has_changed = true;
             self.set_shaders(finish.material.as_ref());
@@ -171,7 +172,8 @@ impl Material {
             &own.map_or_else(|| features.built_in("ground.gdshader"), |own| features.given_to(&own.shader)),
         );
         if self.compiled.is_none_or(|old| old.has_colour != features.has_colour) {
-            self.water.set_shader(&Features { has_holes: false, ..features }.built_in("water.gdshader"));
+            let water = Features { has_colour: features.has_colour, ..Features::default() };
+            self.water.set_shader(&water.built_in("water.gdshader"));
         }
         // What a script has set on our copy stays, for as long as the material does.
         let is_new = |own: &&OwnMaterial| self.finish.material.as_ref() != Some(own);

@@ -14,6 +14,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files![
     "air.gdshaderinc",
     "body.gdshader",
+    "dome.gdshaderinc",
     "drape.gdshaderinc",
     "facett.gdshaderinc",
     "features.gdshaderinc",
@@ -47,6 +48,7 @@ const SHARED_FILES: &[(&str, &str)] = &[
 pub struct Features {
     pub has_colour: bool,
     pub has_holes: bool,
+    pub has_textures: bool,
 }
 
 impl Features {
@@ -86,7 +88,10 @@ impl Features {
 
     fn prefixed(self, code: &str) -> String {
         let define = |is_on: bool, name: &str| if is_on { format!("#define {name}\n") } else { String::new() };
-        define(self.has_colour, "FACETT_HAS_COLOUR") + &define(self.has_holes, "FACETT_HAS_HOLES") + code
+        define(self.has_colour, "FACETT_HAS_COLOUR")
+            + &define(self.has_holes, "FACETT_HAS_HOLES")
+            + &define(self.has_textures, "FACETT_HAS_TEXTURES")
+            + code
     }
 }
 

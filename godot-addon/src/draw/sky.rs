@@ -1,4 +1,4 @@
-//! A triangle that fills the screen with one layer of the sky.
+//! A mesh that fills the screen with one layer of the sky.
 
 use super::IDENTITY;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -8,6 +8,10 @@ use godot::classes::{ArrayMesh, MultiMesh, RenderingServer, Shader, ShaderMateri
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 use std::collections::HashMap;
+
+/// `dome.gdshaderinc` has the same two numbers.
+const DOME_COLUMNS: i32 = 48;
+const DOME_ROWS: i32 = 96;
 
 /// The order of drawing, before anything else that is transparent.
 #[derive(Clone, Copy)]
@@ -40,16 +44,37 @@ pub fn built_in_shader(name: &str) -> Gd<Shader> {
 }
 
 impl SkyPass {
+    /// One triangle.
     pub fn new(shader: &Gd<Shader>, layer: Layer, scenario: Rid) -> Self {
+        let corners = [(-1.0, -1.0), (3.0, -1.0), (-1.0, 3.0)].map(|(x, y)| Vector3::new(x, y, 0.0));
+        Self::with_mesh(shader, layer, scenario, corners.into(), [0, 1, 2].into())
+    }
+
+    /// A grid, for a shader built on `dome.gdshaderinc`.
+    pub fn dome(shader: &Gd<Shader>, layer: Layer, scenario: Rid) -> Self {
+        let side = DOME_COLUMNS + 1;
+        let vertices = (0..side * (DOME_ROWS + 1)).map(|k| Vector3::new((k % side) as f32, (k / side) as f32, 0.0));
+        let cells = (0..side * DOME_ROWS).filter(|k| k % side < DOME_COLUMNS);
+        let indices = cells.flat_map(|k| [k, k + 1, k + side, k + side, k + 1, k + side + 1]);
+        Self::with_mesh(shader, layer, scenario, vertices.collect(), indices.collect())
+    }
+
+    fn with_mesh(
+        shader: &Gd<Shader>,
+        layer: Layer,
+        scenario: Rid,
+        vertices: PackedVector3Array,
+        indices: PackedInt32Array,
+    ) -> Self {
         let mut material = ShaderMaterial::new_gd();
         material.set_shader(shader);
         material.set_shader_parameter("is_backdrop", &matches!(layer, Layer::Space).to_variant());
         material.set_render_priority(layer as i32);
 
-        let corners = [(-1.0, -1.0), (3.0, -1.0), (-1.0, 3.0)].map(|(x, y)| Vector3::new(x, y, 0.0));
         let mut arrays = VarArray::new();
         arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-        arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector3Array::from(corners).to_variant());
+        arrays.set(ArrayType::VERTEX.ord() as usize, &vertices.to_variant());
+        arrays.set(ArrayType::INDEX.ord() as usize, &indices.to_variant());
         let mut mesh = ArrayMesh::new_gd();
         mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
         mesh.surface_set_material(0, &material);

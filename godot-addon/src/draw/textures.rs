@@ -78,6 +78,10 @@ impl Textures {
         textures
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.images.iter().all(Option::is_none)
+    }
+
     pub fn has_images_of(&self, other: &Self) -> bool {
         self.images == other.images
     }

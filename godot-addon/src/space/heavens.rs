@@ -83,7 +83,7 @@ pub struct Heavens {
 
 impl Heavens {
     pub fn new(scenario: Rid, baked_tiles: usize) -> Self {
-        let sun = SkyPass::new(&built_in_shader("sun.gdshader"), Layer::Sun, scenario);
+        let sun = SkyPass::dome(&built_in_shader("sun.gdshader"), Layer::Sun, scenario);
         Self { bodies: FarBodies::new(scenario, baked_tiles), sun, sun_through: None }
     }
 

@@ -43,8 +43,10 @@ varying flat vec4 facett_air_view;
 const float AIR_TOP = 11.0;
 const vec2 AIR_OZONE_LAYER = vec2(1.5, 4.75);
 const float AIR_GROUND_ALBEDO = 0.2;
-const int AIR_HAZE_STEPS = 8;
-const int AIR_REFLECTION_STEPS = 5;
+const int AIR_HAZE_STEPS = 6;
+const int AIR_SKY_STEPS = 16;
+// Over a ray's steps, in square roots of scale heights. A ray that reaches less far takes fewer of them.
+const float AIR_FULL_REACH = 3.3;
 // Scenes are exposed for ground far paler than the real one, and a true sky would look like dusk beside it.
 const float AIR_SKY_GAIN = 5.5;
 const float AIR_DUSK_GAIN = 5.0;
@@ -72,8 +74,8 @@ vec2 air_above(float height) {
 	return exp(-max(height, 0.0) / vec2(1.0, facett_air_dust_height));
 }
 
-// The optical depth from a radius out to space, where `rise` is the sine of the ray's elevation.
-vec3 air_depth_to_space(float radius, float rise) {
+// The gas, dust and ozone from a radius out to space, where `rise` is the sine of the ray's elevation.
+vec3 air_columns(float radius, float rise) {
 	vec2 curvature = vec2(1.0, facett_air_dust_height) * (8.0 / PI / radius);
 	// Chapman's function.
 	vec2 columns = air_above(radius - facett_air_radius) * 2.0 / (abs(rise) + sqrt(rise * rise + curvature));
@@ -85,14 +87,22 @@ vec3 air_depth_to_space(float radius, float rise) {
 		float lowest = radius * sqrt(max(1.0 - rise * rise, 0.0));
 		columns = max(4.0 * air_above(lowest - facett_air_radius) * inversesqrt(curvature) - columns, 0.0);
 	}
-	float ozone = (inside.y - inside.x) / (AIR_OZONE_LAYER.y - AIR_OZONE_LAYER.x);
-	return facett_air_gas * columns.x + facett_air_dust * columns.y + facett_air_ozone * ozone;
+	return vec3(columns, (inside.y - inside.x) / (AIR_OZONE_LAYER.y - AIR_OZONE_LAYER.x));
+}
+
+vec3 air_depth_to_space(float radius, float rise) {
+	vec3 columns = air_columns(radius, rise);
+	return facett_air_gas * columns.x + facett_air_dust * columns.y + facett_air_ozone * columns.z;
+}
+
+// The sine of the angle by which the horizon lies below level.
+float air_dip(float radius) {
+	return sqrt(max((radius - facett_air_radius) * (radius + facett_air_radius), 0.0)) / radius;
 }
 
 // One in sunshine, and zero in the body's shadow.
 float air_unshadowed(float radius, float sun_rise, float blur) {
-	float dip = sqrt(max((radius - facett_air_radius) * (radius + facett_air_radius), 0.0)) / radius;
-	return smoothstep(-blur, blur, sun_rise + dip);
+	return smoothstep(-blur, blur, sun_rise + air_dip(radius));
 }
 
 // The whole sky's light on level ground, as a share of the sun's. It lingers through twilight.
@@ -125,61 +135,88 @@ float air_enter(inout vec3 start, vec3 direction) {
 	return -along - half_chord;
 }
 
-// The light scattered into a ray over `span`, as a share of the sun's.
-vec3 air_scatter(vec3 start, vec3 direction, float span, int steps, out vec3 transmittance) {
-	transmittance = vec3(1.0);
+// Light that has scattered before, which comes evenly from the sky and the ground.
+vec3 air_diffuse(float sun_rise) {
+	return mix(0.55, 1.2, smoothstep(0.0, 0.3, sun_rise)) * air_skylight(sun_rise) + 0.4 * AIR_GROUND_ALBEDO * max(sun_rise, 0.0);
+}
+
+// Phase functions of the cosine of a turn, times pi as Godot's lights are.
+float air_gas_phase(float turn) {
+	return 0.1875 * (1.0 + turn * turn);
+}
+
+vec3 air_dust_phase(float turn) {
+	vec3 g = facett_air_dust_asymmetry;
+	vec3 lobe = inversesqrt(1.0 + g * g - 2.0 * g * turn);
+	return 0.25 * (1.0 - g * g) * lobe * lobe * lobe;
+}
+
+// The light scattered into a ray, as a share of the sun's. Each part changes only slowly with the ray's direction.
+struct AirRay {
+	vec3 even;
+	// Before dust's phase function, which is sharp.
+	vec3 from_dust;
+	vec3 transmittance;
+};
+
+vec3 air_light(AirRay ray, vec3 direction) {
+	return ray.even + ray.from_dust * air_dust_phase(dot(direction, air_sun()));
+}
+
+AirRay air_march(vec3 start, vec3 direction, float span, int most_steps) {
+	AirRay ray = AirRay(vec3(0.0), vec3(0.0), vec3(1.0));
 	float top = facett_air_radius + AIR_TOP;
 	float along = dot(start, direction);
 	float end = min(span, sqrt(max(along * along + top * top - dot(start, start), 0.0)) - along);
 	if (end <= 0.0) {
-		return vec3(0.0);
+		return ray;
 	}
 	vec3 sun = air_sun();
-	float turn = dot(direction, sun);
-	// Phase functions, times pi as Godot's lights are.
-	float gas_phase = 0.1875 * (1.0 + turn * turn);
-	vec3 g = facett_air_dust_asymmetry;
-	vec3 lobe = inversesqrt(1.0 + g * g - 2.0 * g * turn);
-	vec3 dust_phase = 0.25 * (1.0 - g * g) * lobe * lobe * lobe;
-
-	// Steps grow away from the ray's lowest point, where the air is.
+	vec2 thinning = 1.0 / vec2(1.0, facett_air_dust_height);
+	// Steps grow away from the ray's lowest point, where the air is. The last is cut short, so their number never shows.
 	float lowest = clamp(-along, 0.0, end);
-	float first = -sqrt(lowest);
-	float stride = (sqrt(end - lowest) - first) / float(steps);
+	float edge = -sqrt(lowest);
+	float last = sqrt(end - lowest);
+	float stride = max(last - edge, AIR_FULL_REACH) / float(most_steps);
 	float behind = 0.0;
-	vec3 light = vec3(0.0);
-	for (int index = 0; index < steps; index++) {
-		float edge = first + stride * float(index + 1);
-		float middle = edge - 0.5 * stride;
+	vec3 scattered = vec3(0.0);
+	float summed_sun_rise = 0.0;
+	for (int index = 0; index < most_steps && edge < last; index++) {
+		edge = min(edge + stride, last);
 		float ahead = lowest + edge * abs(edge);
 		float stretch = ahead - behind;
+		float middle = 0.5 * (ahead + behind);
 		behind = ahead;
-		vec3 point = start + direction * (lowest + middle * abs(middle));
+		vec3 point = start + direction * middle;
 		float radius = length(point);
 		float height = radius - facett_air_radius;
 		float sun_rise = dot(point, sun) / radius;
 
-		vec2 density = air_above(height) / vec2(1.0, facett_air_dust_height);
+		// A step that climbs holds more air than its middle suggests.
+		vec2 climb = thinning * (height > 0.0 ? stretch * (along + middle) / radius : 0.0);
+		vec2 density = air_above(height) * thinning * (1.0 + climb * climb / 24.0);
 		float from_ozone = (height - 0.5 * (AIR_OZONE_LAYER.x + AIR_OZONE_LAYER.y)) / 1.5;
 		vec3 gas = facett_air_gas * density.x;
 		vec3 dust = facett_air_dust * density.y;
 		vec3 extinction = gas + dust + facett_air_ozone * (0.376 * exp(-from_ozone * from_ozone)) + 1e-9;
-		dust *= facett_air_dust_albedo;
-
-		// The shadow's edge is as soft as the step is long, or each step would draw its own.
-		float lit = air_unshadowed(radius, sun_rise, 0.008 + 0.5 * stretch / radius);
-		vec3 direct = lit * exp(-air_depth_to_space(radius, sun_rise));
-		// Light that has scattered before comes evenly from the sky and the ground.
-		vec3 diffuse = mix(0.55, 1.2, smoothstep(0.0, 0.3, sun_rise)) * air_skylight(sun_rise)
-				+ 0.4 * AIR_GROUND_ALBEDO * max(sun_rise, 0.0);
-		vec3 source = direct * (gas * gas_phase + dust * dust_phase) + diffuse * (gas + dust);
 		vec3 depth = extinction * stretch;
 		// The series keeps thin steps from rounding to nothing.
 		vec3 stopped = mix(1.0 - exp(-depth), depth * (1.0 - 0.5 * depth), lessThan(depth, vec3(0.01)));
-		light += transmittance * stopped * source / extinction;
-		transmittance *= 1.0 - stopped;
+		vec3 seen = ray.transmittance * stopped / extinction;
+		gas *= seen;
+		dust *= seen * facett_air_dust_albedo;
+
+		// The shadow's edge is as soft as the step is long, or each step would draw its own.
+		float lit = air_unshadowed(radius, sun_rise, 0.008 + 0.5 * abs(stretch) / radius);
+		vec3 direct = lit * exp(-air_depth_to_space(radius, sun_rise));
+		ray.even += direct * gas;
+		ray.from_dust += direct * dust;
+		ray.transmittance *= 1.0 - stopped;
+		scattered += gas + dust;
+		summed_sun_rise += (gas.g + dust.g) * sun_rise;
 	}
-	return light;
+	ray.even = ray.even * air_gas_phase(dot(direction, sun)) + scattered * air_diffuse(summed_sun_rise / max(scattered.g, 1e-20));
+	return ray;
 }
 
 // A bright sky hides the stars behind it, though it lets their light through.
@@ -212,7 +249,7 @@ vec3 air_exposed(vec3 light, float gain) {
 vec3 air_exposed_haze(vec3 light, vec3 transmittance) {
 	float opacity = 1.0 - max(transmittance.r, transmittance.g);
 	float nearness = air_nearness();
-	float thin_gain = mix(AIR_ORBIT_HAZE_GAIN, AIR_NEAR_HAZE_GAIN, nearness * nearness);
+	float thin_gain = mix(AIR_ORBIT_HAZE_GAIN, AIR_NEAR_HAZE_GAIN, nearness * nearness * nearness * nearness);
 	return air_exposed(light, mix(thin_gain, air_sky_gain(), opacity * opacity * mix(opacity, 1.0, nearness)));
 }
 
@@ -227,9 +264,11 @@ vec3 facett_air_haze(vec3 position, out vec3 transmittance) {
 	vec3 start = facett_air_eye + facett_air_from_scene * (position - ray);
 	ray = facett_air_from_scene * ray;
 	float span = max(length(ray), 1e-12);
-	span -= air_enter(start, ray / span);
-	vec3 light = air_scatter(start, ray / max(length(ray), 1e-12), span, AIR_HAZE_STEPS, transmittance);
-	return air_exposed_haze(light, transmittance);
+	ray /= span;
+	span -= air_enter(start, ray);
+	AirRay haze = air_march(start, ray, span, AIR_HAZE_STEPS);
+	transmittance = haze.transmittance;
+	return air_exposed_haze(air_light(haze, ray), transmittance);
 }
 
 // The share of the sun's light that reaches a position. The scene's light has the colour of a sun overhead.
@@ -245,24 +284,36 @@ vec3 facett_air_sunlight(vec3 position) {
 	return air_unshadowed(radius, sun_rise, 0.008) * exp(-0.7 * max(depth, 0.0));
 }
 
+// What level white ground at a position reflects of the sky's light, as a share of the sun's.
+vec3 facett_air_skylight(vec3 position) {
+	if (!facett_air_is_on) {
+		return vec3(0.0);
+	}
+	vec3 sky = air_skylight(dot(normalize(facett_air_eye + facett_air_from_scene * position), air_sun())) * air_adaptation();
+	// Clouds and pale ground, which are not drawn, make real shade less blue than a clear sky.
+	return mix(sky, sky.ggg, 0.25) * AIR_AMBIENT_GAIN / (0.08 + 14.0 * sky.g);
+}
+
+// `facett_air_ambient`, for a place whose skylight and sunlight are known.
+vec3 facett_air_ambient_from(vec3 skylight, vec3 sunlight, vec3 up, vec3 normal) {
+	if (!facett_air_is_on) {
+		return vec3(0.0);
+	}
+	vec3 from_below = 0.3 * skylight + AIR_GROUND_ALBEDO * 0.5 * max(dot(up, facett_air_sun), 0.0);
+	vec3 light = mix(from_below, skylight, 0.5 + 0.5 * dot(up, normal));
+	if (facett_air_is_sun_imagined) {
+		light += sunlight * max(dot(normal, facett_air_sun), 0.0);
+	}
+	return facett_air_sun_colour * light;
+}
+
 // What a white surface with this normal reflects of the sky's light.
 vec3 facett_air_ambient(vec3 position, vec3 normal) {
 	if (!facett_air_is_on) {
 		return vec3(0.0);
 	}
-	vec3 point = facett_air_eye + facett_air_from_scene * position;
-	vec3 up = normalize(point);
-	float sun_rise = dot(up, air_sun());
-	float sky_share = 0.5 + 0.5 * dot(up, normalize(facett_air_from_scene * normal));
-	vec3 sky = air_skylight(sun_rise);
-	sky *= air_adaptation();
-	// Clouds and pale ground, which are not drawn, make real shade less blue than a clear sky.
-	sky = mix(sky, sky.ggg, 0.25) * AIR_AMBIENT_GAIN / (0.08 + 14.0 * sky.g);
-	vec3 light = mix(0.3 * sky + AIR_GROUND_ALBEDO * 0.5 * max(sun_rise, 0.0), sky, sky_share);
-	if (facett_air_is_sun_imagined) {
-		light += facett_air_sunlight(position) * max(dot(normal, facett_air_sun), 0.0);
-	}
-	return facett_air_sun_colour * light;
+	vec3 up = normalize((facett_air_eye + facett_air_from_scene * position) * facett_air_from_scene);
+	return facett_air_ambient_from(facett_air_skylight(position), facett_air_sunlight(position), up, normal);
 }
 
 // The sky's radiance from a position, without the sun's disc. A direction below the horizon gets the horizon's.
@@ -271,11 +322,32 @@ vec3 facett_air_sky(vec3 position, vec3 direction) {
 		return vec3(0.0);
 	}
 	vec3 start = facett_air_eye + facett_air_from_scene * position;
-	vec3 up = normalize(start);
+	float radius = length(start);
+	vec3 up = start / radius;
 	vec3 ray = normalize(facett_air_from_scene * direction);
 	ray = normalize(ray + up * max(0.002 - dot(ray, up), 0.0));
-	vec3 transmittance;
-	vec3 light = air_scatter(start, ray, 1e9, AIR_REFLECTION_STEPS, transmittance);
+	float rise = dot(ray, up);
+	vec3 columns = air_columns(radius, max(rise, 0.0));
+	vec3 gas = facett_air_gas * columns.x;
+	vec3 dust = facett_air_dust * columns.y;
+	vec3 depth = gas + dust + 1e-9;
+	dust *= facett_air_dust_albedo;
+	// One point is lit for the whole ray: a little way up, or nearer where the air is too thick to see so far.
+	float reach = 0.6 / (sqrt(rise * rise + 0.6 / radius) + rise) / (1.0 + 0.5 * depth.g);
+	vec3 point = start + ray * reach;
+	radius = length(point);
+	vec3 sun = air_sun();
+	float sun_rise = dot(point, sun) / radius;
+	float turn = dot(ray, sun);
+	vec3 to_sun = air_columns(radius, sun_rise);
+	vec3 sun_depth = facett_air_gas * to_sun.x + facett_air_dust * to_sun.y + 1e-3;
+	vec3 lit = air_unshadowed(radius, sun_rise, 0.03) * exp(-facett_air_ozone * to_sun.z);
+	vec3 stopped = 1.0 - exp(-depth);
+	// Dust lies low. A clear ray also shows the gas above it, which has the mean of the sunlight at every height.
+	vec3 low = exp(-sun_depth);
+	vec3 high = mix((1.0 - low) / sun_depth, low, stopped * stopped);
+	vec3 source = lit * (high * gas * air_gas_phase(turn) + low * dust * air_dust_phase(turn)) + air_diffuse(sun_rise) * (gas + dust);
+	vec3 light = source * stopped / depth;
 	// From orbit the brightened sky would wash the seas out.
 	return air_exposed(light, mix(1.0, air_sky_gain(), air_nearness()));
 }

@@ -17,7 +17,6 @@ render_mode blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, s
 #include "lighting.gdshaderinc"
 #include "heavens.gdshaderinc"
 
-const int SKY_STEPS = 16;
 const int BAND_COUNT = 64;
 // Between these radii in pixels, a point of light turns into a disc.
 const vec2 POINT_PX = vec2(0.8, 2.0);
@@ -39,6 +38,7 @@ uniform float body_magnitude;
 uniform vec3 scene_sun;
 
 varying vec2 screen;
+varying vec3 sunshine;
 
 // The sine of the body's radius as an eye sees it. Far distances would overflow when squared.
 float apparent_radius(vec3 eye_m) {
@@ -152,22 +152,16 @@ void fragment() {
 	bool is_baked = roots[0] >= 0;
 	// Pixels just past the limb are shaded too, for their neighbours' derivatives.
 	bool is_shaded = outside_px < 3.0 && as_disc > 0.0;
-	vec3 transmittance = vec3(1.0);
-	vec3 haze = vec3(0.0);
 	vec3 level = facett_body_to_scene * up;
 	vec3 in_air = direction * distance_m;
-	if (is_shaded) {
-		if (is_baked) {
-			find_tile(point, distance_m, tile_place, atlas_place);
-			// High ground has less air over it.
-			in_air += level * max(height_at(tile_place.xy, atlas_place.x), facett_sea_level_m);
-		}
-		haze = facett_air_haze(in_air, transmittance);
+	if (is_shaded && is_baked) {
+		find_tile(point, distance_m, tile_place, atlas_place);
+		// High ground has less air over it.
+		in_air += level * max(height_at(tile_place.xy, atlas_place.x), facett_sea_level_m);
 	}
 	facett_tile_place = tile_place;
 	facett_atlas_place = atlas_place;
-	facett_haze = haze;
-	facett_transmittance = transmittance;
+	FACETT_TAKE_AIR(in_air, is_shaded)
 
 	FacettLook look = FacettLook(mean_albedo, up, 1.0, 0.0);
 	vec3 emission = vec3(0.0);
@@ -180,23 +174,22 @@ void fragment() {
 			// A disc of a few pixels would sparkle.
 			float resolved = smoothstep(2.0, 8.0, radius_px);
 			site.normal = normalize(mix(up, site.normal, smoothstep(8.0, 32.0, radius_px)));
-			look = facett_flooded(facett_ground_look(site), site, TIME);
+			look = facett_flooded_ground(site, TIME);
 			look.albedo = mix(mean_albedo, look.albedo, resolved);
 		}
 		emission = facett_emitted(look) * cover;
-		rays = facett_air_sun_colour * facett_air_sunlight(in_air);
+		rays = facett_air_sun_colour * facett_sunlight;
 	}
 	float alpha = cover;
 	if (facett_air_is_on && cover < as_disc) {
 		vec3 start = facett_air_eye;
 		vec3 air_ray = normalize(facett_air_from_scene * direction);
 		air_enter(start, air_ray);
-		vec3 clear;
-		vec3 sky = air_scatter(start, air_ray, 1e9, SKY_STEPS, clear);
+		AirRay sky = air_march(start, air_ray, 1e9, AIR_SKY_STEPS);
 		// Air that is thinner than a pixel would make a ring of dots.
 		float share = (as_disc - cover) * min(radius_px * 4.0 / facett_air_radius, 1.0);
-		emission += air_exposed(sky, air_sky_gain()) * share;
-		alpha += (1.0 - dot(clear, vec3(1.0 / 3.0))) * share;
+		emission += air_exposed(air_light(sky, air_ray), air_sky_gain()) * share;
+		alpha += (1.0 - dot(sky.transmittance, vec3(1.0 / 3.0))) * share;
 	}
 	if (as_disc < 1.0) {
 		// No brighter than the disc that it is about to be.
@@ -213,12 +206,10 @@ void fragment() {
 	// Real slopes that face the eye fill more of the picture. This adds what that does to the mean, and no contrast.
 	// The mesh has only some of the slopes that shading has.
 	float widening = 0.6 * clamp(dot(normal - level, direction) / min(dot(level, direction), -0.05), -1.0, 1.0);
-	facett_sunlight = rays * max(lit + widening * (lit - max(dot(level, facett_air_sun), 0.0)), 0.0);
-	facett_glint = rays * transmittance * (cover * look.gloss * facett_glitter(normal, facett_air_sun, -direction, look.roughness));
-	facett_albedo = look.albedo * transmittance * cover;
-	facett_emission = emission;
-	ALBEDO = facett_output_colour(facett_albedo);
-	EMISSION = facett_output_colour(emission);
+	sunshine = rays * max(lit + widening * (lit - max(dot(level, facett_air_sun), 0.0)), 0.0);
+	facett_glint = rays * facett_transmittance * (cover * look.gloss * facett_glitter(normal, facett_air_sun, -direction, look.roughness));
+	vec3 albedo = look.albedo * facett_transmittance * cover;
+	FACETT_OUTPUT(albedo, emission)
 	NORMAL = mat3(VIEW_MATRIX) * normal;
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
@@ -228,7 +219,7 @@ void fragment() {
 // Each body has the sun in a direction of its own. It still comes in here, so that it is added as the terrain's is.
 void light() {
 	if (LIGHT_IS_DIRECTIONAL && dot(LIGHT, mat3(VIEW_MATRIX) * scene_sun) > 0.999) {
-		DIFFUSE_LIGHT += facett_sunlight * facett_air_light_scale(facett_sunlight * facett_albedo, facett_emission);
+		FACETT_DIFFUSE(sunshine)
 		SPECULAR_LIGHT += facett_glint;
 	}
 }

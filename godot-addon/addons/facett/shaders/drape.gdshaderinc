@@ -10,8 +10,11 @@ uniform float facett_colour_pixel_m;
 vec4 facett_draped(vec3 place) {
 	float side = float(4 * facett_tile_cells + 1);
 	vec3 own = vec3((4.0 * place.xy + 0.5) / side, facett_atlas_place.x);
-	vec3 parent = vec3((2.0 * (place.xy + facett_atlas_place.zw) + 0.5) / side, facett_atlas_place.y);
-	vec4 texel = mix(textureLod(facett_colour_atlas, parent, 0.0), textureLod(facett_colour_atlas, own, 0.0), place.z);
+	vec4 texel = textureLod(facett_colour_atlas, own, 0.0);
+	if (place.z < FACETT_MORPHED) {
+		vec3 parent = vec3((2.0 * (place.xy + facett_atlas_place.zw) + 0.5) / side, facett_atlas_place.y);
+		texel = mix(textureLod(facett_colour_atlas, parent, 0.0), texel, place.z);
+	}
 	vec3 colour = min(texel.rgb / max(texel.a, 0.002), 1.0);
 	return vec4(mix(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, lessThan(colour, vec3(0.04045))), texel.a);
 }

@@ -2,6 +2,8 @@
 
 // Four steps of 24-bit depth in front of the sky.
 const float FACETT_FARTHEST_DEPTH = 4.0 / 16777216.0;
+// Past this morph weight, the parent tile is not read. Interpolation does not keep a weight at exactly one.
+const float FACETT_MORPHED = 0.9999;
 
 uniform int facett_tile_cells;
 uniform mat3 facett_body_to_scene;
@@ -12,6 +14,7 @@ uniform ivec3 facett_anchor_point;
 uniform ivec3 facett_anchor_limit;
 uniform vec4 facett_anchor_values[6];
 
+// Godot keeps 15 varyings for itself and some GPUs have only 28, so no shader of ours may declare more than 13.
 // From the scene's origin along the body's axes, and the height.
 varying vec4 facett_position_m;
 // Along the body's axes, and the tile's level.
@@ -22,9 +25,16 @@ varying vec3 facett_tile_place;
 varying flat vec4 facett_atlas_place;
 // Along the scene's axes.
 varying vec3 facett_from_eye;
-varying vec3 facett_haze;
-varying vec3 facett_transmittance;
-varying vec3 facett_sunlight;
+// The last components of these three are the sky's light.
+varying vec4 facett_haze_and_sky;
+varying vec4 facett_transmittance_and_sky;
+varying vec4 facett_sunlight_and_sky;
+
+// Multisampling extrapolates varyings past the triangle's edge, and far past it at the horizon.
+#define facett_haze max(facett_haze_and_sky.rgb, 0.0)
+#define facett_transmittance clamp(facett_transmittance_and_sky.rgb, 0.0, 1.0)
+#define facett_sunlight clamp(facett_sunlight_and_sky.rgb, 0.0, 1.0)
+#define facett_skylight max(vec3(facett_haze_and_sky.a, facett_transmittance_and_sky.a, facett_sunlight_and_sky.a), 0.0)
 
 // `albedo` is linear, and `normal` is along the body's axes.
 struct FacettLook {
@@ -60,13 +70,25 @@ vec4 facett_projected(vec4 from_view, mat4 projection, bool is_shadow, float cli
 	return position;
 }
 
-// Ends vertex() for a position in the scene: sets POSITION, and the haze and sunlight of a place `rise` from it.
+// Sets the varyings of the air, for a position from the eye. It is left clear unless it `is_seen`.
+#define FACETT_TAKE_AIR(from_eye, is_seen) \
+	vec3 facett_passed = vec3(1.0); \
+	vec3 facett_added = vec3(0.0); \
+	vec3 facett_from_sun = vec3(1.0); \
+	vec3 facett_from_sky = vec3(0.0); \
+	if (is_seen) { \
+		facett_added = facett_air_haze(from_eye, facett_passed); \
+		facett_from_sun = facett_air_sunlight(from_eye); \
+		facett_from_sky = facett_air_skylight(from_eye); \
+	} \
+	facett_haze_and_sky = vec4(facett_added, facett_from_sky.r); \
+	facett_transmittance_and_sky = vec4(facett_passed, facett_from_sky.g); \
+	facett_sunlight_and_sky = vec4(facett_from_sun, facett_from_sky.b);
+
+// Ends vertex() for a position in the scene: sets POSITION, and the air of a place `rise` from it.
 #define FACETT_VIEW(in_scene, rise) \
 	FACETT_AIR_VIEW \
 	facett_from_eye = (in_scene) - CAMERA_POSITION_WORLD; \
 	vec3 facett_in_air = facett_from_eye + (rise); \
-	vec3 facett_passed = vec3(1.0); \
-	facett_haze = IN_SHADOW_PASS ? vec3(0.0) : facett_air_haze(facett_in_air, facett_passed); \
-	facett_transmittance = facett_passed; \
-	facett_sunlight = facett_air_sunlight(facett_in_air); \
+	FACETT_TAKE_AIR(facett_in_air, !IN_SHADOW_PASS) \
 	POSITION = facett_projected(VIEW_MATRIX * vec4(in_scene, 1.0), PROJECTION_MATRIX, IN_SHADOW_PASS, CLIP_SPACE_FAR);

@@ -5,7 +5,7 @@
 const float FACETT_FINEST_GRAIN_M = 0.003;
 const float FACETT_GRAIN_RATIO = 3.0;
 
-uniform sampler3D facett_grain : filter_linear, repeat_enable;
+uniform highp sampler3D facett_grain : filter_linear, repeat_enable;
 uniform mat3 facett_grain_turn;
 // For each octave: the scene origin's place in the block of 32 texels, and blocks a metre.
 uniform vec4 facett_grain_octaves[FACETT_GRAIN_OCTAVES];
@@ -35,6 +35,14 @@ void facett_near_noise(vec3 turned, float pixel_m, out vec4 fine, out vec4 coars
 	coarse = middle * (1.0 - passed) + facett_noise(turned, first + 3) + facett_noise(turned, first + 4) * passed;
 }
 
+// The size of an octave's texel.
+float facett_grain_m(int octave) {
+	return FACETT_FINEST_GRAIN_M * pow(FACETT_GRAIN_RATIO, float(octave));
+}
+
+// A lump is gone where a pixel is this share of its octave's texel.
+const float FACETT_LUMP_FADED = 0.4;
+
 struct FacettLump {
 	// How much of the pixel it covers, and of the dark ring round its foot.
 	float cover;
@@ -47,7 +55,7 @@ struct FacettLump {
 // A stone, a tuft or a tree's crown: where the ground cuts a ball. A `share` of an octave's texels hold one.
 FacettLump facett_lump(vec3 turned, vec3 normal, int octave, float share, float pixel_m, vec3 wobble) {
 	float pixel = pixel_m * facett_grain_octaves[octave].w * 32.0;
-	float presence = 1.0 - smoothstep(0.12, 0.4, pixel);
+	float presence = facett_fade(0.12, FACETT_LUMP_FADED, pixel);
 	if (presence * share <= 0.0) {
 		return FacettLump(0.0, 0.0, vec3(0.0), 0.0);
 	}

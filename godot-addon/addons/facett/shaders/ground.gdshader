@@ -18,8 +18,7 @@ vec3 debug_colour(vec3 colour) {
 }
 
 void fragment() {
-	FacettSite site = facett_site();
-	FacettLook look = facett_flooded(facett_ground_look(site), site, TIME);
+	FacettLook look = facett_flooded_ground(facett_site(), TIME);
 	if (facett_debug_view != 0) {
 		look.albedo = debug_colour(look.albedo);
 	}

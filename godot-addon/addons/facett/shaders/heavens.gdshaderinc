@@ -1,4 +1,4 @@
-// What the stars, the galaxy, the sun and far bodies share. All lie behind everything but the scene's background.
+// What the sky, the stars, the galaxy, the sun and far bodies share. All lie behind everything but the scene's background.
 
 // The brightest pixel of a star of magnitude zero.
 const float HEAVENS_ZERO_PEAK = 4.5;
@@ -46,7 +46,7 @@ vec3 heavens_output(vec3 colour) {
 // Hides the steps of the screen's 8 bits, and of Mobile's 10 linear ones.
 vec3 heavens_dithered(vec3 colour, vec2 pixel) {
 	float noise = fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
-	vec3 quantum = sqrt(colour) / 128.0;
+	vec3 quantum = sqrt(max(colour, 0.0)) / 128.0;
 #if CURRENT_RENDERER == RENDERER_MOBILE
 	quantum = max(quantum, min(2.0 * colour, 2.0 / 1023.0));
 #endif

@@ -22,8 +22,8 @@ uniform vec2 facett_lod_span;
 // From the mesh's own units to those of an object one metre in size.
 uniform float facett_mesh_scale;
 
-// The part of the dither's range that this mesh draws.
-varying flat vec2 facett_shown;
+// The part of the dither's range that this mesh draws; the object's variant plus its random number; and its size.
+varying flat vec4 facett_shown;
 
 struct FacettObject {
 	// Empty if the object has faded out, or if another level of detail draws it.
@@ -89,7 +89,7 @@ vec3 facett_scene_direction(FacettObject object, vec3 direction) {
 // Ends vertex(): stands the mesh on the drawn ground.
 #define FACETT_PLACE(object) \
 	POSITION = vec4(2.0, 2.0, 2.0, 1.0); \
-	facett_shown = object.shown; \
+	facett_shown = vec4(object.shown, float(object.variant) + object.random, object.size_m); \
 	if (object.shown.y > object.shown.x) { \
 		FacettSeat facett_under = facett_seat(object.place); \
 		vec3 facett_offset = vec3(VERTEX.x, -VERTEX.z, VERTEX.y) * (facett_mesh_scale * object.size_m) - vec3(0.0, 0.0, object.sink_m); \
@@ -130,28 +130,27 @@ vec3 facett_input_colour(vec3 colour) {
 // Ends fragment(): gives what you have written the sky's light and the haze, and fades it.
 #define FACETT_FINISH \
 	vec3 facett_own = facett_input_colour(ALBEDO); \
-	vec3 facett_sky = facett_air_ambient(facett_from_eye, mat3(INV_VIEW_MATRIX) * NORMAL) * AO; \
-	facett_albedo = facett_own * facett_transmittance; \
-	facett_emission = (facett_own * facett_sky + facett_input_colour(EMISSION)) * facett_transmittance + facett_haze; \
-	facett_glint = mix(vec3(0.16 * SPECULAR * SPECULAR), facett_own, METALLIC) * facett_transmittance; \
-	ALBEDO = facett_output_colour(facett_albedo); \
-	EMISSION = facett_output_colour(facett_emission); \
+	vec3 facett_sky = facett_ambient(mat3(INV_VIEW_MATRIX) * NORMAL) * AO; \
+	vec3 facett_reflected = facett_own * facett_transmittance; \
+	vec3 facett_glow = (facett_own * facett_sky + facett_input_colour(EMISSION)) * facett_transmittance + facett_haze; \
+	vec3 facett_gloss = mix(vec3(0.16 * SPECULAR * SPECULAR), facett_own, METALLIC); \
+	FACETT_OUTPUT(facett_reflected, facett_glow) \
+	FACETT_SET_GLINT(facett_gloss * facett_transmittance) \
 	AO *= facett_air_scene_ambient; \
 	FACETT_FADE
 
 // A GGX lobe.
 float facett_highlight(vec3 normal, vec3 to_light, vec3 to_eye, float roughness) {
 	float spread = max(roughness * roughness, 0.004);
-	vec3 halfway = normalize(to_light + to_eye);
-	float off = dot(cross(normal, halfway), cross(normal, halfway)) + spread * spread * dot(normal, halfway) * dot(normal, halfway);
+	float facets = facett_facets(normal, facett_halfway(to_light, to_eye), spread);
 	float lit = max(dot(normal, to_light), 0.0);
 	float facing = abs(dot(normal, to_eye));
-	return min(spread * spread / (off * off) * lit * 0.5 / max(mix(2.0 * lit * facing, lit + facing, spread), 1e-3), 200.0);
+	return min(facets * lit * 0.5 / max(mix(2.0 * lit * facing, lit + facing, spread), 1e-3), 200.0);
 }
 
 // All of light().
 #define FACETT_OBJECT_LIGHT \
 	vec3 rays = LIGHT_COLOR * (ATTENUATION / PI) * (LIGHT_IS_DIRECTIONAL ? facett_sunlight : vec3(1.0)); \
 	vec3 diffuse = rays * mix(vec3(max(dot(NORMAL, LIGHT), 0.0)), vec3(1.0), BACKLIGHT); \
-	DIFFUSE_LIGHT += diffuse * facett_air_light_scale(diffuse * facett_albedo, facett_emission); \
+	FACETT_DIFFUSE(diffuse) \
 	SPECULAR_LIGHT += rays * facett_glint * facett_highlight(NORMAL, LIGHT, VIEW, ROUGHNESS);

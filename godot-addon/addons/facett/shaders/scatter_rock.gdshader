@@ -2,6 +2,7 @@
 shader_type spatial;
 
 #define FACETT_WEARS_GROUND
+#define FACETT_IS_MATTE
 #include "scatter.gdshaderinc"
 
 // A layer of `Rock::map` for each variant.
@@ -11,8 +12,11 @@ uniform vec3 facett_rock_centre;
 // From the rock's centre along its own axes, and the height above the ground in sizes.
 varying vec4 rock_place;
 varying flat vec4 rock_rotation;
+
 // Variant, random number and size.
-varying flat vec3 rock_kind;
+vec3 rock_kind() {
+	return vec3(floor(facett_shown.z), fract(facett_shown.z), facett_shown.w);
+}
 
 vec4 rock_map(vec3 way, float variant) {
 	vec3 unit = way / dot(abs(way), vec3(1.0));
@@ -27,7 +31,6 @@ void vertex() {
 	way *= rock_map(way, float(object.variant)).w;
 	rock_place = vec4(way, way.z + facett_rock_centre.z - object.sink_m / max(object.size_m, 1e-9));
 	rock_rotation = object.rotation;
-	rock_kind = vec3(float(object.variant), object.random, object.size_m);
 	way += facett_rock_centre;
 	VERTEX = vec3(way.x, way.z, -way.y);
 	FACETT_PLACE(object)
@@ -54,10 +57,10 @@ FacettLook rock_look(FacettSite site, vec3 normal, float tone) {
 	vec4 fine;
 	vec4 coarse;
 	facett_near_noise(turned, site.pixel_m, fine, coarse);
-	vec3 lots = fract(rock_kind.y * vec3(1.0, 16.0, 256.0));
+	vec3 lots = fract(rock_kind().y * vec3(1.0, 16.0, 256.0));
 	// Blotches and beds keep their share of the rock, whatever its size.
 	vec3 own = rock_place.xyz + 7.0 * lots;
-	float is_resolved = facett_fade(0.02, 0.12, site.pixel_m / rock_kind.z);
+	float is_resolved = facett_fade(0.02, 0.12, site.pixel_m / rock_kind().z);
 	vec4 blotches = textureLod(facett_grain, own * 0.17, 0.0) * 2.0 - 1.0;
 	vec4 mottle = (textureLod(facett_grain, own * 0.7, 0.0) * 2.0 - 1.0) * is_resolved;
 	float bed = dot(rock_place.xyz, vec3(lots.yz - 0.5, 0.8)) + 0.02 * blotches.x;
@@ -65,8 +68,7 @@ FacettLook rock_look(FacettSite site, vec3 normal, float tone) {
 	float rise = dot(normal, site.up);
 	float above = rock_place.w + 0.035 * blotches.y + 0.015 * mottle.x;
 
-	vec3 facing = max(abs(normal) - 0.45, 0.0);
-	FacettMapping mapping = FacettMapping(site.position, dFdx(site.position), dFdy(site.position), facing / dot(facing, vec3(1.0)), site.draped.a);
+	FacettMapping mapping = facett_mapping(site, normal);
 	vec3 earth = mix(mix(palette.soil, palette.minerals, site.minerals), palette.basalt, site.basalt);
 	earth = mix(earth, palette.ejecta, site.ejecta * (1.0 - facett_weathering * 0.6));
 	vec3 stone = mix(palette.rock * 1.2, earth, clamp(0.1 + 0.3 * lots.x + 0.25 * blotches.z + 0.8 * beds, 0.0, 1.0));
@@ -74,13 +76,13 @@ FacettLook rock_look(FacettSite site, vec3 normal, float tone) {
 	stone *= 1.0 + 0.2 * fine.w + 0.05 * coarse.w + 0.1 * mottle.w + 0.1 * blotches.w + 0.5 * beds;
 	vec3 tilt = 0.13 * fine.xyz + 0.05 * mottle.xyz;
 	// Faces have spalled in flakes, and larger stones have cracked between some of them.
-	float pixel = site.pixel_m / rock_kind.z;
+	float pixel = site.pixel_m / rock_kind().z;
 	float flakes = 4.0;
 	for (int octave = 0; octave < 3 && pixel * flakes < 0.2; octave++) {
 		float strength = facett_fade(0.08, 0.2, pixel * flakes);
 		vec4 flake = rock_flake(own * vec3(flakes, flakes, 1.8 * flakes) + 0.22 * mottle.xyz + 0.03 * fine.xyz);
 		float is_open = smoothstep(0.0, 0.5, octave == 0 ? blotches.z + 0.3 * mottle.y : blotches.w + mottle.x - 0.6);
-		float crack = facett_fade(0.0, 0.018 + 1.5 * pixel * flakes, flake.w) * is_open * min(rock_kind.z, 1.0);
+		float crack = facett_fade(0.0, 0.018 + 1.5 * pixel * flakes, flake.w) * is_open * min(rock_kind().z, 1.0);
 		tilt += flake.xyz * (0.21 - 0.03 * float(octave)) * strength * smoothstep(0.0, 0.06, flake.w);
 		stone *= 1.0 + strength * (0.07 * flake.y - 0.6 * crack);
 		flakes *= 2.9;
@@ -103,7 +105,7 @@ FacettLook rock_look(FacettSite site, vec3 normal, float tone) {
 
 	// The ground hides the sky from a rock's foot, and water darkens it.
 	colour *= mix(0.55, 1.0, smoothstep(-0.02, 0.1, above));
-	colour *= 1.0 - 0.4 * smoothstep(-0.25, -0.02, site.water_depth_m - rock_place.w * rock_kind.z) * (1.0 - snow);
+	colour *= 1.0 - 0.4 * smoothstep(-0.25, -0.02, site.water_depth_m - rock_place.w * rock_kind().z) * (1.0 - snow);
 	return FacettLook(max(colour, 0.0), normalize(normal + tilt - normal * dot(tilt, normal)), 1.0, 0.0);
 }
 
@@ -112,7 +114,7 @@ void fragment() {
 	if (facett_atlas_place.x < 0.0) {
 		site = FacettSite(site.position, site.up, site.up, site.height_m, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, site.pixel_m, vec4(0.0));
 	}
-	vec3 surface = rock_map(rock_place.xyz, rock_kind.x).xyz;
+	vec3 surface = rock_map(rock_place.xyz, rock_kind().x).xyz;
 	FacettLook look = rock_look(site, facett_rotated(rock_rotation, normalize(surface)), length(surface));
 	FACETT_SHADE(look)
 	FACETT_FADE

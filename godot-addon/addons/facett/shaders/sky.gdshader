@@ -1,10 +1,10 @@
-// The sky and the sun, on one triangle that lies behind everything but the scene's background.
+// The sky and the sun, on a mesh that lies behind everything but the scene's background.
 shader_type spatial;
 render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled;
 
-#include "air.gdshaderinc"
+#include "dome.gdshaderinc"
+#include "heavens.gdshaderinc"
 
-const int SKY_STEPS = 16;
 const float SUN_BRIGHTNESS = 60.0;
 
 // Draws black space instead. It is a pass of its own, so that no body's space hides another's air.
@@ -15,13 +15,10 @@ uniform float sun_radius = 0.0;
 uniform bool hides_stars = true;
 uniform vec3 distant_ground = vec3(0.1);
 
-varying vec2 screen;
-
 void vertex() {
-	screen = VERTEX.xy;
-	FACETT_AIR_VIEW
+	DOME_VERTEX(is_backdrop)
 	// A view with a background of its own gets no space: the triangle shrinks to a point.
-	POSITION = vec4(is_backdrop && facett_air_view.w != 1.0 ? vec2(0.0) : VERTEX.xy, CLIP_SPACE_FAR, 1.0);
+	POSITION.xy *= is_backdrop && facett_air_view.w != 1.0 ? 0.0 : 1.0;
 }
 
 float sun_disc(vec3 direction, float pixel) {
@@ -39,15 +36,12 @@ vec4 sky(vec3 offset, vec3 direction, float sun) {
 	if (!facett_air_is_on) {
 		return vec4(facett_air_sun_colour * sun, 0.0);
 	}
-	vec3 start = facett_air_eye + facett_air_from_scene * offset;
-	vec3 ray = normalize(facett_air_from_scene * direction);
-	air_enter(start, ray);
-	float to_ground = air_ground_distance(start, ray);
-	vec3 transmittance;
-	vec3 light = air_scatter(start, ray, to_ground < 0.0 ? 1e9 : to_ground, SKY_STEPS, transmittance);
-	if (to_ground >= 0.0) {
+	DomeRay ray = dome_ray(offset, direction);
+	vec3 light = air_light(ray.air, ray.direction);
+	vec3 transmittance = ray.air.transmittance;
+	if (ray.ground.x > 0.5) {
 		// Plain ground, where a region ends or the terrain has yet to arrive.
-		float sun_rise = dot(normalize(start + ray * to_ground), air_sun());
+		float sun_rise = ray.ground.y;
 		vec3 ground = distant_ground * (max(sun_rise, 0.0) + AIR_AMBIENT_GAIN * air_skylight(sun_rise));
 		return vec4(air_exposed_haze(light, transmittance) + facett_air_sun_colour * ground * transmittance, 1.0);
 	}
@@ -57,7 +51,7 @@ vec4 sky(vec3 offset, vec3 direction, float sun) {
 
 void fragment() {
 	// The near plane, because the far one unprojects badly.
-	vec4 near = INV_PROJECTION_MATRIX * vec4(screen, 1.0, 1.0);
+	vec4 near = INV_PROJECTION_MATRIX * vec4(dome_screen(), 1.0, 1.0);
 	bool is_orthographic = PROJECTION_MATRIX[3][3] == 1.0;
 	vec3 offset = is_orthographic ? mat3(INV_VIEW_MATRIX) * vec3(near.xy / near.w, 0.0) : vec3(0.0);
 	vec3 direction = normalize(mat3(INV_VIEW_MATRIX) * (is_orthographic ? vec3(0.0, 0.0, -1.0) : near.xyz / near.w));
@@ -66,15 +60,6 @@ void fragment() {
 	if (!is_backdrop) {
 		colour = sky(offset, direction, is_orthographic ? 0.0 : sun_disc(direction, pixel));
 	}
-	// Dither hides the steps of the screen's 8 bits, and of Mobile's 10 linear ones.
-	float noise = fract(dot(FRAGCOORD.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-	vec3 quantum = sqrt(colour.rgb) / 128.0;
-#if CURRENT_RENDERER == RENDERER_MOBILE
-	quantum = max(quantum, min(2.0 * colour.rgb, 2.0 / 1023.0));
-#endif
-	ALBEDO = max(colour.rgb + noise * quantum, 0.0);
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	ALBEDO = air_to_srgb(ALBEDO);
-#endif
+	ALBEDO = heavens_output(heavens_dithered(colour.rgb, FRAGCOORD.xy));
 	ALPHA = colour.a;
 }

@@ -2,7 +2,7 @@
 shader_type spatial;
 render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled;
 
-#include "air.gdshaderinc"
+#include "dome.gdshaderinc"
 #include "heavens.gdshaderinc"
 
 const float DISC_BRIGHTNESS = 60.0;
@@ -14,16 +14,12 @@ uniform vec3 sun_colour;
 // Less than 1 in an eclipse, which brings the stars out.
 uniform float unshadowed;
 
-varying vec2 screen;
-
 void vertex() {
-	screen = VERTEX.xy;
-	FACETT_AIR_VIEW
-	POSITION = vec4(VERTEX.xy, CLIP_SPACE_FAR, 1.0);
+	DOME_VERTEX(false)
 }
 
 void fragment() {
-	vec3 direction = heavens_direction(screen, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
+	vec3 direction = heavens_direction(dome_screen(), INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
 	float pixel = max(length(dFdy(direction)), 1e-7);
 	float angle = distance(direction, facett_air_sun);
 	float past_px = (angle - 2.0 * sin(0.5 * sun_radius)) / pixel;
@@ -34,11 +30,9 @@ void fragment() {
 	vec3 light = sun_colour * level;
 	float hidden = 0.0;
 	if (facett_air_is_on) {
-		vec3 start = facett_air_eye;
-		vec3 ray = normalize(facett_air_from_scene * direction);
-		air_enter(start, ray);
-		vec3 transmittance;
-		hidden = 1.0 - air_unveiled(unshadowed * air_scatter(start, ray, 1e9, 4, transmittance));
+		DomeRay ray = dome_ray(vec3(0.0), direction);
+		vec3 transmittance = ray.air.transmittance;
+		hidden = 1.0 - air_unveiled(unshadowed * air_light(ray.air, ray.direction));
 		// The air's own pass dims every colour alike.
 		light *= transmittance / max(dot(transmittance, vec3(1.0 / 3.0)), 1e-6);
 	}

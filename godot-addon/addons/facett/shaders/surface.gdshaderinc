@@ -43,9 +43,13 @@ FacettSite facett_site() {
 	vec3 place = clamp(facett_tile_place, vec3(0.0), vec3(vec2(float(facett_tile_cells)), 1.0));
 	float side = float(2 * facett_tile_cells + 1);
 	vec3 own = vec3((2.0 * place.xy + 0.5) / side, facett_atlas_place.x);
-	vec3 parent = vec3((place.xy + facett_atlas_place.zw + 0.5) / side, facett_atlas_place.y);
-	vec4 shading = mix(textureLod(facett_normal_atlas, parent, 0.0), textureLod(facett_normal_atlas, own, 0.0), place.z);
-	vec4 cover = mix(textureLod(facett_cover_atlas, parent, 0.0), textureLod(facett_cover_atlas, own, 0.0), place.z);
+	vec4 shading = textureLod(facett_normal_atlas, own, 0.0);
+	vec4 cover = textureLod(facett_cover_atlas, own, 0.0);
+	if (place.z < FACETT_MORPHED) {
+		vec3 parent = vec3((place.xy + facett_atlas_place.zw + 0.5) / side, facett_atlas_place.y);
+		shading = mix(textureLod(facett_normal_atlas, parent, 0.0), shading, place.z);
+		cover = mix(textureLod(facett_cover_atlas, parent, 0.0), cover, place.z);
+	}
 	vec4 pairs = max((cover.zzww * 2.0 - 1.0) * vec4(1.0, -1.0, 1.0, -1.0), 0.0);
 	float across_m = length(dFdx(facett_position_m.xyz));
 	float along_m = length(dFdy(facett_position_m.xyz));
@@ -88,16 +92,35 @@ FacettPalette facett_palette(FacettSite site) {
 			FACETT_PAINT(site, facett_shore, 1.6));
 }
 
-FacettLook facett_ground_look(FacettSite site) {
+// It takes derivatives, so it must not be in a branch that only some pixels take.
+FacettMapping facett_mapping(FacettSite site, vec3 normal) {
+	vec3 facing = max(abs(normal) - 0.45, 0.0);
+	return FacettMapping(site.position, dFdx(site.position), dFdy(site.position), facing / dot(facing, vec3(1.0)), site.draped.a);
+}
+
+// How much paler or darker the bed of rock at a site is. Thin beds fade first.
+float facett_banding(FacettSite site, vec3 turned) {
+	vec2 seen = (1.0 - smoothstep(vec2(6.0, 0.6), vec2(25.0, 2.5), vec2(site.pixel_m))) * facett_weathering;
+	float banding = 0.0;
+	if (seen.x > 0.0) {
+		float bed_m = site.height_m + 6.0 * facett_noise(turned, 9).x;
+		banding = (textureLod(facett_grain, vec3(bed_m / 400.0, 0.3, 0.6), 0.0).x - 0.5) * seen.x;
+		if (seen.y > 0.0) {
+			banding += (textureLod(facett_grain, vec3(bed_m / 40.0, 0.7, 0.1), 0.0).y - 0.5) * seen.y;
+		}
+	}
+	return banding;
+}
+
+FacettLook facett_mapped_look(FacettSite site, FacettMapping mapping) {
 	FacettPalette palette = facett_palette(site);
 	vec3 turned = facett_grain_turn * site.position;
 	vec4 fine;
 	vec4 coarse;
 	facett_near_noise(turned, site.pixel_m, fine, coarse);
-	vec3 facing = max(abs(site.normal) - 0.45, 0.0);
-	FacettMapping mapping = FacettMapping(site.position, dFdx(site.position), dFdy(site.position), facing / dot(facing, vec3(1.0)), site.draped.a);
 	// Far off, the field's own detail reaches the pixel, and grain would only muddy it.
-	float near = 1.0 / (1.0 + 0.16 * log2(1.0 + site.pixel_m));
+	float octaves_off = log2(1.0 + site.pixel_m);
+	float near = 1.0 / (1.0 + 0.16 * octaves_off);
 	vec4 ragged = (0.6 * fine + coarse) * near;
 
 	// Distant slopes are averages, and gentler than the cliffs within them.
@@ -120,9 +143,7 @@ FacettLook facett_ground_look(FacettSite site) {
 	facett_lay(FACETT_SAND, mix(colour, palette.shore * (1.0 + 0.08 * fine.w), beach), max(beach, sand), mapping, colour, tilt);
 
 	if (rock > 0.0) {
-		float bed_m = site.height_m + 6.0 * facett_noise(turned, 9).x;
-		vec2 beds = vec2(textureLod(facett_grain, vec3(bed_m / 400.0, 0.3, 0.6), 0.0).x, textureLod(facett_grain, vec3(bed_m / 40.0, 0.7, 0.1), 0.0).y) - 0.5;
-		float banding = dot(beds, 1.0 - smoothstep(vec2(6.0, 0.6), vec2(25.0, 2.5), vec2(site.pixel_m))) * facett_weathering;
+		float banding = facett_banding(site, turned);
 		float joints = smoothstep(0.0, 0.22, abs(coarse.w + 0.35 * fine.w));
 		vec3 stone = mix(palette.rock, palette.soil * 0.8, clamp(0.25 + 0.9 * banding + 0.2 * coarse.y, 0.0, 1.0));
 		tilt += (fine.xyz * 0.14 + sign(coarse.xyz) * min(abs(coarse.xyz) * 4.0, 1.0) * 0.12) * rock * near * facett_weathering;
@@ -141,26 +162,36 @@ FacettLook facett_ground_look(FacettSite site) {
 		facett_add_lump(facett_lump(turned, site.normal, 5, 0.45, site.pixel_m, 2.0 * fine.xyz), mix(palette.grass, palette.forest, 0.3) * (1.0 + 0.6 * fine.w), 0.3, green, green_tilt);
 		// Crowns from above, and the forest's floor from within.
 		float canopy = smoothstep(0.03, 0.25, site.pixel_m);
-		green = mix(green, palette.forest * (1.0 + (0.5 * fine.w + 0.2 * coarse.w) * near), woods * mix(0.45, 1.0, canopy));
+		// Haze would leave a distant forest as dark and blue as the sea, so its sunlit leaves are made more of.
+		vec3 leaves = mix(palette.forest, palette.grass, 0.28 * smoothstep(1.0, 5.0, octaves_off) * (1.0 - site.draped.a));
+		green = mix(green, leaves * (1.0 + (0.5 * fine.w + 0.2 * coarse.w) * near), woods * mix(0.45, 1.0, canopy));
 		green_tilt += fine.yzx * 0.3 * woods * near;
 		float trees = smoothstep(0.4, 0.75, growth + 0.12 * coarse.x) * canopy;
 		facett_add_lump(facett_lump(turned, site.normal, 8, trees * 1.15, site.pixel_m, fine.xyz), palette.forest * (1.25 + 0.6 * fine.w), 0.9, green, green_tilt);
 		tilt = mix(tilt, green_tilt, plants);
 		facett_lay(FACETT_VEGETATION, green, plants, mapping, colour, tilt);
 	}
-	if (facett_texture_places[FACETT_SOIL].w == 0.0) {
+	if (site.pixel_m < FACETT_LUMP_FADED * facett_grain_m(6) && !facett_has_set(FACETT_SOIL)) {
 		float stony = (0.5 + 0.3 * facett_noise(turned, 7).w + 0.6 * site.ejecta) * (1.0 - 0.93 * plants) * (1.0 - sand) * (1.0 - 0.7 * beach) * (1.0 - 0.7 * rock);
 		for (int octave = 3; octave < 7; octave++) {
 			facett_add_lump(facett_lump(turned, site.normal, octave, stony * (1.25 - 0.17 * float(octave)), site.pixel_m, coarse.xyz + 0.4 * fine.xyz), pebble, 0.75, colour, tilt);
 		}
 	}
 
-	vec3 frost = mix(mix(palette.ice, palette.soil, site.basalt * facett_ice_staining), palette.minerals, site.minerals * facett_ice_staining * (1.0 + 0.2 * ragged.w));
-	frost = mix(frost, palette.ejecta, site.ejecta * facett_ice_staining) * (1.0 + (0.03 + 0.07 * facett_ice_staining) * fine.w * near);
-	tilt *= 1.0 - ice * (0.7 - 0.5 * facett_ice_staining);
-	facett_lay(FACETT_ICE, frost, ice, mapping, colour, tilt);
+	if (ice > 0.0) {
+		vec3 frost = mix(mix(palette.ice, palette.soil, site.basalt * facett_ice_staining), palette.minerals, site.minerals * facett_ice_staining * (1.0 + 0.2 * ragged.w));
+		frost = mix(frost, palette.ejecta, site.ejecta * facett_ice_staining) * (1.0 + (0.03 + 0.07 * facett_ice_staining) * fine.w * near);
+		// An old shell is frosted in patches, and smooth and blue between them.
+		float shell = facett_ice_staining * near * (1.0 - site.draped.a);
+		float bare = smoothstep(-0.3, 0.9, coarse.y + 0.35 * fine.z + 1.5 * slope) * shell;
+		frost *= mix(1.0 + vec3(0.1, 0.22, 0.36) * shell, vec3(0.66, 0.9, 1.14), bare);
+		tilt *= 1.0 - ice * (0.7 - 0.4 * facett_ice_staining + 0.3 * bare);
+		facett_lay(FACETT_ICE, frost, ice, mapping, colour, tilt);
+	}
 	// Ground darkens where it is wet.
 	colour *= 1.0 - 0.4 * max(smoothstep(-0.25, -0.02, site.water_depth_m), 0.4 * site.wetness) * (1.0 - ice);
+	// From orbit the slopes of a worn range average out, so what is left of them is steepened.
+	tilt -= site.up * (clamp(min(length(mapping.along_x), length(mapping.along_y)) / 1200.0 - 2.0, 0.0, 10.0) * facett_weathering);
 #ifdef FACETT_HAS_COLOUR
 	// Where the picture is sharp it is left alone, and grain comes in as it blurs.
 	float sharp = site.draped.a * (1.0 - facett_drape_blur(site.pixel_m));
@@ -168,4 +199,9 @@ FacettLook facett_ground_look(FacettSite site) {
 	tilt *= 1.0 - sharp;
 #endif
 	return FacettLook(max(colour, 0.0), normalize(site.normal + tilt - site.normal * dot(tilt, site.normal)), 1.0, 0.0);
+}
+
+// Only for the fragment stage.
+FacettLook facett_ground_look(FacettSite site) {
+	return facett_mapped_look(site, facett_mapping(site, site.normal));
 }

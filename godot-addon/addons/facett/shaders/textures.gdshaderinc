@@ -6,12 +6,6 @@ const int FACETT_VEGETATION = 2;
 const int FACETT_ICE = 3;
 const int FACETT_SAND = 4;
 
-// A set's albedo, and then its normal map.
-uniform sampler2DArray facett_textures : filter_linear_mipmap_anisotropic, repeat_enable;
-// For each deposit: the scene origin's place in its texture, and repeats a metre, or zero if it has no set.
-uniform vec4 facett_texture_places[5];
-uniform int facett_texture_layers[5];
-
 struct FacettMapping {
 	vec3 position;
 	vec3 along_x;
@@ -21,6 +15,18 @@ struct FacettMapping {
 	float draped;
 };
 
+// The node defines this only while it has a set.
+#ifdef FACETT_HAS_TEXTURES
+// A set's albedo, and then its normal map.
+uniform sampler2DArray facett_textures : filter_linear_mipmap_anisotropic, repeat_enable;
+// For each deposit: the scene origin's place in its texture, and repeats a metre, or zero if it has no set.
+uniform vec4 facett_texture_places[5];
+uniform int facett_texture_layers[5];
+
+bool facett_has_set(int deposit) {
+	return facett_texture_places[deposit].w > 0.0;
+}
+
 // Broad patches each take another part of the texture, so that no repeat lines up.
 vec3 facett_unrepeated(vec2 uv, vec2 along_x, vec2 along_y, int layer, float patch_number) {
 	vec4 shifts = sin(vec2(3.0, 7.0).xyxy * (floor(patch_number) + vec4(0.0, 0.0, 1.0, 1.0))) * 4.0;
@@ -28,11 +34,17 @@ vec3 facett_unrepeated(vec2 uv, vec2 along_x, vec2 along_y, int layer, float pat
 	vec3 second = textureGrad(facett_textures, vec3(uv + shifts.zw, float(layer)), along_x, along_y).rgb;
 	return mix(first, second, smoothstep(0.3, 0.7, fract(patch_number)));
 }
+#else
+bool facett_has_set(int deposit) {
+	return false;
+}
+#endif
 
 // Lays `share` of a deposit over what is there: its texture set if it has one, or else `own_colour`.
 void facett_lay(int deposit, vec3 own_colour, float share, FacettMapping mapping, inout vec3 colour, inout vec3 tilt) {
-	vec4 placement = facett_texture_places[deposit];
-	if (placement.w > 0.0 && share > 0.0) {
+#ifdef FACETT_HAS_TEXTURES
+	if (facett_has_set(deposit) && share > 0.0) {
+		vec4 placement = facett_texture_places[deposit];
 		vec3 place = mapping.position * placement.w + placement.xyz;
 		int octave = int(log(2.5 / (placement.w * FACETT_FINEST_GRAIN_M)) / log(FACETT_GRAIN_RATIO));
 		float patch_number = 8.0 + 5.0 * facett_noise(facett_grain_turn * mapping.position, octave).x;
@@ -58,5 +70,6 @@ void facett_lay(int deposit, vec3 own_colour, float share, FacettMapping mapping
 #endif
 		tilt = mix(tilt, own_tilt, share);
 	}
+#endif
 	colour = mix(colour, own_colour, share);
 }

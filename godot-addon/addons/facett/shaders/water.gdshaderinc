@@ -1,5 +1,7 @@
 // The look of water. The sheet and the bed under it paint distant water alike, so it cannot z-fight.
 
+const float FACETT_FAR_WATER_PIXEL_M = 6.0;
+
 uniform vec3 facett_shallow_water;
 uniform vec3 facett_deep_water;
 // Whether the ground is held to the sea, and there is no sheet.
@@ -12,7 +14,7 @@ float facett_water_cover(FacettSite site) {
 
 // One where water is too far off to be seen through.
 float facett_water_farness(FacettSite site) {
-	return facett_is_sea_clamped ? 1.0 : smoothstep(1.0, 6.0, site.pixel_m);
+	return facett_is_sea_clamped ? 1.0 : smoothstep(1.0, FACETT_FAR_WATER_PIXEL_M, site.pixel_m);
 }
 
 FacettLook facett_water_look(FacettSite site, float time_s) {
@@ -21,8 +23,9 @@ FacettLook facett_water_look(FacettSite site, float time_s) {
 	vec3 swell = facett_grain_turn * cross(site.up, vec3(0.5, 0.3, 0.8));
 	vec3 tilt = vec3(0.0);
 	float unseen = 0.0;
+	float texel_m = facett_grain_m(2);
 	for (int octave = 3; octave < 9; octave++) {
-		float texel_m = 1.0 / (32.0 * facett_grain_octaves[octave].w);
+		texel_m *= FACETT_GRAIN_RATIO;
 		float seen = 1.0 - smoothstep(0.5, 2.0, site.pixel_m / texel_m);
 		// Long waves need depth, travel faster, and are stretched along their crests.
 		float steepness = 0.075 * smoothstep(-0.1, 0.25, depth_m / texel_m);
@@ -38,10 +41,17 @@ FacettLook facett_water_look(FacettSite site, float time_s) {
 	colour = mix(colour, mix(facett_shallow_water, facett_soil, 0.3) * 0.8, 0.8 * site.wetness);
 	colour = mix(colour, facett_shore * 0.5, exp(-depth_m / 0.9) * facett_water_farness(site) * facett_fade(20.0, 200.0, site.pixel_m));
 
-	vec4 froth = facett_noise(turned + swell * time_s * 0.2, 4) + facett_noise(turned, 6);
-	float surf = 0.1 + 0.07 * sin(time_s * 1.1 + depth_m * 9.0 + froth.x * 2.0);
-	float foam = facett_fade(0.0, surf, depth_m + 0.07 * froth.y) * facett_fade(0.5, 2.0, site.pixel_m) * (1.0 - site.wetness) * 0.55;
-	float floes = site.ice + 0.1 * (facett_noise(turned, 14).x + 0.6 * facett_noise(turned, 13).y + 0.4 * facett_noise(turned, 11).z);
+	float foam = 0.0;
+	if (depth_m < 0.32 && site.pixel_m < 2.0) {
+		vec4 froth = facett_noise(turned + swell * time_s * 0.2, 4) + facett_noise(turned, 6);
+		float surf = 0.1 + 0.07 * sin(time_s * 1.1 + depth_m * 9.0 + froth.x * 2.0);
+		foam = facett_fade(0.0, surf, depth_m + 0.07 * froth.y) * facett_fade(0.5, 2.0, site.pixel_m) * (1.0 - site.wetness) * 0.55;
+	}
+	// Only the edge of the ice is near enough to open water for noise to break it into floes.
+	float floes = site.ice;
+	if (abs(floes - 0.6) < 0.22) {
+		floes += 0.1 * (facett_noise(turned, 14).x + 0.6 * facett_noise(turned, 13).y + 0.4 * facett_noise(turned, 11).z);
+	}
 	float frozen = smoothstep(0.58, 0.62, floes);
 #ifdef FACETT_HAS_COLOUR
 	// A picture has ice only where it is bright.
@@ -72,4 +82,14 @@ FacettLook facett_flooded(FacettLook look, FacettSite site, float time_s) {
 	FacettLook water = facett_water_look(site, time_s);
 	return FacettLook(mix(look.albedo, water.albedo, share), normalize(mix(look.normal, water.normal, share)),
 			mix(look.roughness, water.roughness, min(share * 4.0, 1.0)), water.gloss * share);
+}
+
+// `facett_flooded` of `facett_ground_look`, which it skips where water hides all of the ground.
+FacettLook facett_flooded_ground(FacettSite site, float time_s) {
+	FacettMapping mapping = facett_mapping(site, site.normal);
+	FacettLook look = FacettLook(vec3(0.0), site.up, 1.0, 0.0);
+	if (facett_water_cover(site) * facett_water_farness(site) < 1.0) {
+		look = facett_mapped_look(site, mapping);
+	}
+	return facett_flooded(look, site, time_s);
 }

@@ -1,0 +1,36 @@
+extends "res://support/harness.gd"
+## Godot refuses a shader with more varyings than the GPU has, and Mesa has more than some.
+
+## Godot keeps 15 for itself, and some phones have 28.
+const MOST_VARYINGS := 13
+const FOLDER := "res://addons/facett/shaders/"
+const FEATURES := """
+#define FACETT_HAS_COLOUR
+#define FACETT_HAS_TEXTURES
+"""
+
+
+func test_every_shader_fits_the_smallest_gpu() -> void:
+	var room := 1
+	# Finding this device's limit takes one error.
+	Engine.print_error_messages = false
+	while room < 64 and _compiles("shader_type spatial; uniform float unused;", room + 1):
+		room += 1
+	Engine.print_error_messages = true
+	check(room >= MOST_VARYINGS and room < 64, "this device has room for %d" % room)
+	for file in DirAccess.get_files_at(FOLDER):
+		if file.get_extension() == "gdshader":
+			var code := FEATURES + ("#define FACETT_HAS_HOLES\n" if "ground" in file else "")
+			var path := FOLDER + file
+			code += FileAccess.get_file_as_string(path)
+			check(_compiles(code, room - MOST_VARYINGS, path), file + " fits")
+
+
+func _compiles(code: String, more_varyings: int, path := "") -> bool:
+	var shader := Shader.new()
+	# Its includes may be relative to its path.
+	shader.set_path_cache(path)
+	for index in more_varyings:
+		code += "\nvarying float filler_%d;" % index
+	shader.code = code
+	return not shader.get_shader_uniform_list().is_empty()
