@@ -87,6 +87,8 @@ pub struct FacettScatter {
     #[export(storage)]
     #[var(get = get_removed_ids, set = set_removed_ids)]
     removed_ids: PackedInt64Array,
+    /// The ground that was last given them, and has kept the list since.
+    keeper: Option<InstanceId>,
 
     pub(super) attachment: Option<Attachment>,
     pub(super) solid: Option<SolidProps>,
@@ -117,7 +119,7 @@ impl FacettScatter {
     #[func]
     fn set_removed_ids(&mut self, ids: PackedInt64Array) {
         self.with_ground(|ground| ground.edits.restore_all());
-        self.removed_ids = ids;
+        (self.removed_ids, self.keeper) = (ids, None);
         self.hand_over_removed();
     }
 }
@@ -177,8 +179,11 @@ impl FacettScatter {
         self.hand_over_removed();
     }
 
-    /// The ground keeps the list while the node is under it.
-    fn hand_over_removed(&self) {
+    fn hand_over_removed(&mut self) {
+        let ground = self.attachment.as_ref().map(Attachment::ground);
+        if ground.is_none() || std::mem::replace(&mut self.keeper, ground) == ground {
+            return;
+        }
         let ids = self.removed_ids.as_slice().iter().filter_map(|&id| u64::try_from(id).ok());
         self.with_ground(|ground| ground.edits.remove_for_scene(ids));
     }

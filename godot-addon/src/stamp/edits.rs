@@ -159,7 +159,7 @@ impl Edits {
             node.bind_mut().agreement.stated = [true; 4];
         }
         if is_reseated {
-            Setting { body_to_space: self.body_to_space, ..*setting }.leave_seat(&mut node);
+            node.bind_mut().leave_seat();
         }
         let has_moved = setting.reconcile(&mut node);
         let mut stamp = node.bind_mut();
@@ -200,9 +200,9 @@ impl Edits {
 
     /// These stay gone whatever file is loaded.
     pub fn remove_for_scene(&mut self, ids: impl IntoIterator<Item = u64>) {
-        for id in ids.into_iter().filter(|&id| self.removed.insert(id)) {
+        for id in ids {
             self.removed_by_scene.insert(id);
-            self.are_removals_stale = true;
+            self.are_removals_stale |= self.removed.insert(id);
         }
     }
 

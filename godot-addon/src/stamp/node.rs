@@ -113,8 +113,8 @@ pub struct FacettStamp {
     pub(super) is_placed: bool,
     /// The transform in the ground that goes with the place. Any other means that the node or a parent has moved since.
     #[export(storage)]
-    #[var(set)]
-    placed_transform: Transform3D,
+    #[var(get, set)]
+    placed_transform: PhantomVar<Transform3D>,
 
     pub(super) agreement: Agreement,
     /// Whether the core's stamp must be made again.
@@ -159,6 +159,17 @@ macro_rules! setters {
             }
 
             #[func]
+            fn get_placed_transform(&self) -> Transform3D {
+                self.ground.map_or(self.agreement.in_ground, |ground| self.agreement.carried(&self.base(), ground))
+            }
+
+            #[func]
+            fn set_placed_transform(&mut self, placed_transform: Transform3D) {
+                self.agreement.in_ground = placed_transform;
+                self._on_changed();
+            }
+
+            #[func]
             fn _on_changed(&mut self) {
                 self.is_changed = true;
                 self.tell_ground();
@@ -199,7 +210,6 @@ setters! {
     set_heading_deg(heading_deg: f64) |this| this.agreement.stated[3] = true;
     // A scene sets this after the place, which is then a saved one and no wish of the user's.
     set_is_placed(is_placed: bool) |this| this.agreement.stated = [false; 4];
-    set_placed_transform(placed_transform: Transform3D) |this| this.agreement.in_ground = this.placed_transform;
 }
 
 #[godot_api]
@@ -209,6 +219,7 @@ impl INode3D for FacettStamp {
         match what {
             Node3DNotification::ENTER_TREE => self.enter(),
             Node3DNotification::EXIT_TREE => {
+                self.leave_seat();
                 self.tell_ground();
                 self.ground = None;
             }
@@ -251,7 +262,7 @@ impl FacettStamp {
         };
         let ground = std::iter::successors(self.base().get_parent(), |node| node.get_parent()).find(is_ground);
         self.ground = ground.map(|ground| ground.instance_id());
-        (self.has_entered, self.agreement.on_body) = (true, None);
+        self.has_entered = true;
         self.base_mut().set_notify_transform(true);
         self.base_mut().set_notify_local_transform(true);
         self.follow_kind();
@@ -297,7 +308,12 @@ impl FacettStamp {
 
     pub(super) fn settle_at(&mut self, place: [f64; 4], agreement: Agreement) {
         [self.longitude, self.latitude, self.altitude_m, self.heading_deg] = place;
-        (self.is_placed, self.placed_transform, self.agreement) = (true, agreement.in_ground, agreement);
+        (self.is_placed, self.agreement) = (true, agreement);
+    }
+
+    /// Has its ground move the node to its place, unless the user has moved it in this seat.
+    pub(super) fn leave_seat(&mut self) {
+        (self.agreement.in_ground, self.agreement.on_body) = (self.get_placed_transform(), None);
     }
 
     /// Shows a new problem in the editor's tree, or prints it in a game.

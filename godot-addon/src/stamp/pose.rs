@@ -27,6 +27,28 @@ pub struct Agreement {
     pub in_ground: Transform3D,
     /// Its pose in the body's axes then, if that was in this ground's present seat.
     pub on_body: Option<DAffine3>,
+    /// That seat.
+    space_to_body: DAffine3,
+}
+
+impl Agreement {
+    fn as_it_stands(node: &Gd<Node3D>, ground: InstanceId, frame: &SceneFrame, space_to_body: DAffine3) -> Self {
+        let chain = std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d());
+        let chain = chain.take_while(|node| node.instance_id() != ground);
+        let in_ground = chain.fold(Transform3D::IDENTITY, |below, node| node.get_transform() * below);
+        let on_body = Some(space_to_body * frame.pose_in_space(node));
+        Self { stated: [false; 4], local: node.get_transform(), in_ground, on_body, space_to_body }
+    }
+
+    /// `in_ground`, as shifts of the origin have carried it since. It differs from the node's only if the user has
+    /// moved that.
+    pub fn carried(&self, node: &Gd<Node3D>, ground: InstanceId) -> Transform3D {
+        let Some(world) = self.on_body.and_then(|_| node.get_viewport()?.find_world_3d()) else {
+            return self.in_ground;
+        };
+        let now = Self::as_it_stands(node, ground, &SceneFrame::of(world.get_scenario()), self.space_to_body);
+        if has_moved(self, &now) { self.in_ground } else { now.in_ground }
+    }
 }
 
 impl Setting<'_> {
@@ -35,10 +57,7 @@ impl Setting<'_> {
     }
 
     fn as_it_stands(&self, node: &Gd<Node3D>) -> Agreement {
-        let chain = std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d());
-        let chain = chain.take_while(|node| node.instance_id() != self.ground);
-        let in_ground = chain.fold(Transform3D::IDENTITY, |below, node| node.get_transform() * below);
-        Agreement { stated: [false; 4], local: node.get_transform(), in_ground, on_body: Some(self.on_body(node)) }
+        Agreement::as_it_stands(node, self.ground, self.frame, self.body_to_space.inverse())
     }
 
     /// Between map coordinates and Godot's, whose z runs south.
@@ -74,16 +93,6 @@ impl Setting<'_> {
         query::check_distance("heading_deg", heading_deg)?;
         let upright = standing(shape, &shape.foot_of_map(self.flipped([a, b]))?, height_m);
         Ok(upright * DAffine3::from_rotation_y(-heading_deg.to_radians()))
-    }
-
-    /// Has the next `reconcile` move the node to its place, unless the user has moved it in this seat.
-    pub fn leave_seat(&self, stamp: &mut Gd<FacettStamp>) {
-        let now = self.as_it_stands(&stamp.clone().upcast());
-        let agreement = &mut stamp.bind_mut().agreement;
-        if agreement.on_body.is_some() && !has_moved(agreement, &now) {
-            agreement.in_ground = now.in_ground;
-        }
-        agreement.on_body = None;
     }
 
     /// Brings a stamp's place and transform in line, whichever has changed. Returns whether the place did.

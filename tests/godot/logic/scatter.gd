@@ -48,6 +48,25 @@ func test_a_removed_object_stays_gone_in_a_saved_scene_and_a_stamp_file() -> voi
 	check(Scatter.ids(scatter.objects_near(Vector3.ZERO, 60.0)) == all.slice(2), "the file's")
 
 
+func test_only_the_scenes_own_removals_outlast_every_stamp_file() -> void:
+	var planet := add_planet("moonlike")
+	var scatter: FacettScatter = add(FacettScatter.new(), planet)
+	var all := Scatter.ids(scatter.objects_near(Vector3.ZERO, 60.0))
+	planet.save_stamps(output_path("empty.stamps"))
+	scatter.remove(all[0])
+	planet.save_stamps(output_path("stamps"))
+	scatter.free()
+	planet.load_stamps(output_path("stamps"))
+	scatter = FacettScatter.new()
+	scatter.removed_ids = [all[0]]
+	add(scatter, planet)
+	scatter.remove(all[1])
+	planet.remove_child(scatter)
+	planet.load_stamps(output_path("empty.stamps"))
+	add(scatter, planet)
+	check(Scatter.ids(scatter.objects_near(Vector3.ZERO, 60.0)) == all.slice(1), "what is left")
+
+
 func test_stamps_and_masks_keep_objects_off() -> void:
 	var terrain: FacettTerrain = add(FacettTerrain.new())
 	var rule := Scatter.everywhere(3.0)

@@ -164,6 +164,23 @@ func test_a_saved_scene_has_its_stamps_in_double_precision() -> void:
 	check_near(planet.height_at(site.lon, site.lat), site.height_m, 0.001, "a moved copy")
 
 
+func test_a_stamp_keeps_its_place_in_a_scene_that_is_packed_or_removed_just_after_a_shift() -> void:
+	var planet := add_planet("moonlike")
+	var camera := add_camera()
+	var pad := add_stamp(planet, FacettStamp.FLATTEN, Vector3(30, 2, 5))
+	pad.owner = planet
+	planet.height_at(0, 0)
+	var place := place_of(pad)
+	planet.place(camera, 77.0, -50.0, 2.0)
+	var packed := PackedScene.new()
+	packed.pack(planet)
+	scene.remove_child(planet)
+	for ground: FacettPlanet in [planet, packed.instantiate()]:
+		add(ground).height_at(0, 0)
+		for index in 4:
+			check_near(place_of(ground.get_child(0))[index], place[index], 1e-12, "the place")
+
+
 func test_a_game_saves_and_loads_the_stamps_that_it_has_added() -> void:
 	var terrain := add_flat()
 	add_stamp(terrain, FacettStamp.RAISE).owner = scene

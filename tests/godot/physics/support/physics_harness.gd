@@ -10,8 +10,9 @@ const FLAT_SIDE := 513
 
 
 func before_quitting() -> void:
+	await physics_frame
 	var is_jolt := "Jolt" in root.world_3d.direct_space_state.get_class()
-	check(is_jolt == OS.has_feature("jolt"), "the engine is the one that was asked for")
+	check(is_jolt != OS.has_feature("godot_physics"), "the engine is the one that was asked for")
 	await super()
 
 
