@@ -21,6 +21,25 @@ pub struct Cone {
     pub radii: [f64; 2],
 }
 
+/// Round all four patches of a tile. Most tiles are out of view, and this spares culling their patches' bounds.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub centre: DVec3,
+    pub radius_m: f64,
+    /// The least of the patches' `Cone::radii`.
+    pub lowest: f64,
+}
+
+impl Outline {
+    pub fn of(patches: &[Bounds; 4]) -> Self {
+        let centre = patches.iter().map(|patch| patch.centre).sum::<DVec3>() / 4.0;
+        let reach_m = patches.iter().map(|patch| patch.centre.distance(centre) + patch.radius_m).fold(0.0, f64::max);
+        let lowest = patches.iter().map(|patch| patch.cone.radii[0]).fold(f64::INFINITY, f64::min);
+        // The margin covers rounding.
+        Self { centre, radius_m: 1.001 * reach_m, lowest }
+    }
+}
+
 impl Bounds {
     /// `feet` is a 3 by 3 grid over the patch, and `cell_m` the coarsest cell that it morphs to.
     pub fn new(shape: &Shape, feet: &[Foot; 9], heights_m: [f32; 2], cell_m: f64) -> Self {

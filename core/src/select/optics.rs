@@ -1,6 +1,6 @@
 //! What one view demands of a tile, and whether it can see a patch.
 
-use super::bounds::{Bounds, Cone};
+use super::bounds::Cone;
 use super::frustum::{Frustum, Plane};
 use super::{Lens, SelectOptions, View};
 use crate::geo::{Foot, Shape};
@@ -142,8 +142,8 @@ impl Optics {
     }
 
     #[inline]
-    pub fn frames(&self, bounds: &Bounds) -> bool {
-        self.frustum.may_show(bounds.centre, bounds.radius_m)
+    pub fn frames(&self, centre: DVec3, radius_m: f64) -> bool {
+        self.frustum.may_show(centre, radius_m)
     }
 
     /// The horizon behind a ball of radius `ball`, in the body squeezed into the unit sphere.

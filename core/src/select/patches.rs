@@ -1,5 +1,6 @@
 //! Turns ranked tiles into culled patches with their morph weights.
 
+use super::bounds::Outline;
 use super::optics::Horizon;
 use super::residency::{CORNERS, OFF_SURFACE};
 use super::{MAX_VIEWS, Residency, Scene, Slot, Walk};
@@ -74,7 +75,7 @@ impl Selection {
         let showing = || walk.kept().iter().rev().copied().filter(|&slot| walk.rank(slot) < walk.threshold);
         let is_drawn = |child: Slot| child != OFF_SURFACE && walk.rank(child) >= walk.threshold;
         // The drawn surface is closed, so it hides all that a ball inside it would.
-        let ball = showing().fold(f64::INFINITY, |ball, slot| ball.min(residency.nodes[slot as usize].lowest));
+        let ball = showing().fold(f64::INFINITY, |ball, slot| ball.min(residency.outlines[slot as usize].lowest));
         let mut horizons: [Option<Horizon>; MAX_VIEWS] = [None; MAX_VIEWS];
         horizons
             .iter_mut()
@@ -87,26 +88,30 @@ impl Selection {
             ..SelectionStats::default()
         };
 
+        let casts = |centre: DVec3, radius_m: f64| {
+            let reach_m = scene.options.shadow_distance_m + radius_m;
+            scene.options.shadow_distance_m > 0.0
+                && scene.optics.iter().any(|optics| optics.eye.distance_squared(centre) < reach_m * reach_m)
+        };
+
         self.patches.clear();
         for slot in showing() {
             let (node, links) = (&residency.nodes[slot as usize], &residency.links[slot as usize]);
+            let Outline { centre, radius_m, .. } = residency.outlines[slot as usize];
+            if !scene.optics.iter().any(|optics| optics.frames(centre, radius_m)) && !casts(centre, radius_m) {
+                stats.culled += links.children.into_iter().filter(|&child| is_drawn(child)).count() as u32;
+                continue;
+            }
             let mut weights = None;
             for (quadrant, bounds) in
                 node.patches.iter().enumerate().filter(|(quadrant, _)| is_drawn(links.children[*quadrant]))
             {
                 let mut views = scene.optics.iter().zip(&horizons);
                 let is_visible = views.any(|(optics, horizon)| {
-                    optics.frames(bounds) && !horizon.as_ref().is_some_and(|horizon| horizon.hides(&bounds.cone))
+                    optics.frames(bounds.centre, bounds.radius_m)
+                        && !horizon.as_ref().is_some_and(|horizon| horizon.hides(&bounds.cone))
                 });
-                let reach_m = scene.options.shadow_distance_m + bounds.radius_m;
-                let casts = || {
-                    scene.options.shadow_distance_m > 0.0
-                        && scene
-                            .optics
-                            .iter()
-                            .any(|optics| optics.eye.distance_squared(bounds.centre) < reach_m * reach_m)
-                };
-                if !is_visible && !casts() {
+                if !is_visible && !casts(bounds.centre, bounds.radius_m) {
                     stats.culled += 1;
                     continue;
                 }

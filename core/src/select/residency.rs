@@ -1,6 +1,6 @@
 //! What is resident: each tile's bounds and age, linked to its kin so that a walk never hashes.
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, Outline};
 use crate::geo::{Foot, Grid, Shape, TileId};
 use crate::tile::{Summary, tile_anchor};
 use glam::DVec3;
@@ -32,8 +32,6 @@ pub(super) struct Node {
     pub anchor: DVec3,
     pub patches: [Bounds; 4],
     pub has_water: [bool; 4],
-    /// The least of the patches' `Cone::radii`.
-    pub lowest: f64,
     summary: Summary,
 }
 
@@ -53,6 +51,7 @@ pub struct Residency {
     pub(super) grid: Grid,
     pub(super) links: Vec<Links>,
     pub(super) child_centres: Vec<[Foot; 4]>,
+    pub(super) outlines: Vec<Outline>,
     pub(super) nodes: Vec<Node>,
     /// 2 to the power of minus each tile's age.
     pub(super) youth: Vec<f64>,
@@ -67,6 +66,7 @@ impl Residency {
             grid,
             links: Vec::new(),
             child_centres: Vec::new(),
+            outlines: Vec::new(),
             nodes: Vec::new(),
             youth: Vec::new(),
             slots: FxHashMap::default(),
@@ -141,6 +141,7 @@ impl Residency {
         };
         put(&mut self.links, slot, links);
         put(&mut self.child_centres, slot, child_centres);
+        put(&mut self.outlines, slot, Outline::of(&node.patches));
         put(&mut self.nodes, slot, node);
         put(&mut self.youth, slot, libm::exp2(-age));
         self.slots.insert(id.key(), slot);
@@ -169,6 +170,7 @@ impl Residency {
         let parent = Some(self.parent(slot)).filter(|&parent| parent != slot);
         let (node, is_final) = (self.measure(self.id(slot), summary, parent, slot).0, self.is_final(&summary, parent));
         self.links[slot as usize] = Links { heights_m: node.heights_m(), is_final, ..self.links[slot as usize] };
+        self.outlines[slot as usize] = Outline::of(&node.patches);
         self.nodes[slot as usize] = node;
     }
 
@@ -226,11 +228,10 @@ impl Residency {
             let feet = std::array::from_fn(|k| of_quadrant(quadrant, k));
             Bounds::new(&self.shape, &feet, summary.patch_heights_m(quadrant, parent_summary), cell_m)
         });
-        let lowest = patches.iter().map(|patch| patch.cone.radii[0]).fold(f64::INFINITY, f64::min);
         let has_water = std::array::from_fn(|quadrant| summary.patch_has_water(quadrant, parent_summary));
         let anchor = tile_anchor(&self.shape, &feet[12], summary.heights_m());
         (
-            Node { id, parent: parent.unwrap_or(slot), anchor, patches, has_water, lowest, summary },
+            Node { id, parent: parent.unwrap_or(slot), anchor, patches, has_water, summary },
             std::array::from_fn(|quadrant| of_quadrant(quadrant, 4)),
         )
     }

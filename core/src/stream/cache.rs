@@ -9,8 +9,9 @@ const SPARE_TILES: usize = 320;
 /// The most tiles that are held for where the eyes are heading.
 const PROMISED_TILES: usize = 1024;
 
+/// Kept apart from the tile, because each selection reads them all.
 struct Entry {
-    tile: Tile,
+    level: u8,
     /// The last selection that drew the tile or asked for it.
     used: u64,
     /// Until this time an eye is expected to come to the tile.
@@ -19,6 +20,7 @@ struct Entry {
 
 pub struct Cache {
     pub residency: Residency,
+    tiles: Vec<Option<Tile>>,
     entries: Vec<Option<Entry>>,
     /// Tiles that may go, the first to go last.
     victims: Vec<Victim>,
@@ -38,11 +40,12 @@ struct Victim {
 
 impl Cache {
     pub fn new(shape: Shape, grid: Grid) -> Self {
-        Self { residency: Residency::new(shape, grid), entries: Vec::new(), victims: Vec::new(), promised: 0, bytes: 0 }
+        let (tiles, entries, victims) = Default::default();
+        Self { residency: Residency::new(shape, grid), tiles, entries, victims, promised: 0, bytes: 0 }
     }
 
     pub fn tile(&self, slot: Slot) -> Option<&Tile> {
-        Some(&self.entries.get(slot as usize)?.as_ref()?.tile)
+        self.tiles.get(slot as usize)?.as_ref()
     }
 
     pub fn bytes(&self) -> usize {
@@ -51,15 +54,15 @@ impl Cache {
 
     /// Frees what a host's upload of the tile left behind.
     pub fn shed(&mut self, slot: Slot) {
-        self.each(&[slot], |entry| entry.tile.shed());
+        self.tiles[slot as usize].iter_mut().for_each(Tile::shed);
     }
 
     /// Puts a tile in place of the resident one with its id.
     pub fn replace(&mut self, slot: Slot, tile: Tile) {
         self.residency.replace(slot, tile.summary);
-        if let Some(entry) = &mut self.entries[slot as usize] {
-            self.bytes = self.bytes + tile.resident_bytes() - entry.tile.resident_bytes();
-            entry.tile = tile;
+        if let Some(old) = &mut self.tiles[slot as usize] {
+            self.bytes = self.bytes + tile.resident_bytes() - old.resident_bytes();
+            *old = tile;
         }
     }
 
@@ -72,8 +75,10 @@ impl Cache {
             .and_then(Option::as_ref)
             .map_or(0, |parent| parent.used);
         self.entries.resize_with(self.entries.len().max(slot as usize + 1), || None);
+        self.tiles.resize_with(self.entries.len(), || None);
         self.bytes += tile.resident_bytes();
-        self.entries[slot as usize] = Some(Entry { tile, used, promised_until_s });
+        self.entries[slot as usize] = Some(Entry { level: tile.id.level, used, promised_until_s });
+        self.tiles[slot as usize] = Some(tile);
         Some(slot)
     }
 
@@ -100,7 +105,7 @@ impl Cache {
         self.victims.extend(entries.filter(|(entry, _)| entry.used != selection).map(|(entry, slot)| Victim {
             promised_ms: ((entry.promised_until_s - now_s) * 1e3).ceil() as u32,
             used: entry.used,
-            height: std::cmp::Reverse(entry.tile.id.level),
+            height: std::cmp::Reverse(entry.level),
             slot,
         }));
         self.victims.sort_unstable_by(|a, b| b.cmp(a));
@@ -145,7 +150,8 @@ impl Cache {
     fn forget(&mut self, index: usize) -> Option<(Slot, TileId)> {
         let slot = self.victims.remove(index).slot;
         self.promised -= usize::from(index < self.promised);
-        let tile = self.entries[slot as usize].take()?.tile;
+        self.entries[slot as usize] = None;
+        let tile = self.tiles[slot as usize].take()?;
         self.bytes -= tile.resident_bytes();
         Some((slot, tile.id))
     }

@@ -107,11 +107,14 @@ impl Fetcher {
         failure
     }
 
-    /// The most urgent finished tiles, each with the time that it is promised until.
-    pub fn take_made(&mut self, most: usize) -> impl Iterator<Item = (Tile, f64)> {
+    /// The most urgent finished tiles, each with the time that it is promised until. Those that no view wants
+    /// yet only bring the count up to `unhurried`.
+    pub fn take_made(&mut self, most: usize, unhurried: usize) -> impl Iterator<Item = (Tile, f64)> {
         let Self { made, pending, .. } = self;
-        made.sort_by_key(|tile| pending.get(&tile.id).and_then(|pending| pending.urgency).unwrap_or(usize::MAX));
-        made.drain(..most.min(made.len()))
+        let urgency = |tile: &Tile| pending.get(&tile.id).and_then(|pending| pending.urgency);
+        made.sort_by_cached_key(|tile| urgency(tile).unwrap_or(usize::MAX));
+        let count = made.partition_point(|tile| urgency(tile).is_some()).max(unhurried).min(most);
+        made.drain(..count.min(made.len()))
             .filter_map(|tile| pending.remove(&tile.id).map(|pending| (tile, pending.promised_until_s)))
     }
 

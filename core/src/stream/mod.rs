@@ -10,7 +10,10 @@ mod flight;
 mod frame;
 mod motion;
 mod options;
+mod requests;
 mod seams;
+mod selecting;
+mod state;
 mod swap;
 
 pub use flight::Descent;
@@ -21,14 +24,12 @@ pub use seams::{SeamWatch, Seams};
 use crate::error::check_range;
 use crate::geo::TileId;
 use crate::produce::Producer;
-use crate::select::{Patch, Residency, Scene, SelectOptions, Selection, Slot, View, Walk};
+use crate::select::{Patch, Residency, Scene, SelectOptions, Selection, Slot, View};
 use crate::tile::{PatchMesh, Tile};
 use crate::world::World;
 use crate::{Error, Result};
-use cache::Cache;
-use fetcher::Fetcher;
 use glam::DVec3;
-use motion::Motion;
+use state::State;
 use std::sync::Arc;
 use swap::Swap;
 
@@ -41,11 +42,6 @@ const RUSH_S: f64 = 2.0;
 const GROWN: f64 = 60.0;
 /// A budget's threshold wavers as tiles arrive, so a new tile is promised for this long.
 const GRACE_S: f64 = 0.5;
-/// A tile that every eye crosses in less time than this is not worth making: it would be a blur, and
-/// gone before it had faded in.
-const FLEETING_S: f64 = 0.04;
-/// Jobs in flight, in frames' worth of requests. A longer queue would act on stale priorities.
-const QUEUED_FRAMES: usize = 3;
 
 pub struct Streamer {
     // Fields drop in order: jobs are cancelled before a pool waits for them.
@@ -55,51 +51,6 @@ pub struct Streamer {
     frame: Frame,
     /// Tiles of an earlier world, which the next frame reports as gone.
     departed: Vec<(Slot, TileId)>,
-}
-
-/// All that is forgotten when the world changes.
-struct State {
-    fetcher: Fetcher,
-    swap: Option<Swap>,
-    /// An edited snapshot that no swap has begun on.
-    next_world: Option<World>,
-    cache: Cache,
-    motion: Motion,
-    deepest_level: u8,
-    drawing: Walk,
-    loading: Walk,
-    foreseeing: Walk,
-    is_foreseeing: bool,
-    /// Those of the last selection. Empty when the next frame must select.
-    views: Vec<View>,
-    clock_s: f64,
-    rush_until_s: f64,
-    /// Fade times that have passed while the selection was held.
-    unapplied_age: f64,
-    /// Levels that are resident and not yet showing. Fades are serial, so a backlog hurries them.
-    backlog: u8,
-}
-
-impl State {
-    fn new(world: &World, options: &StreamOptions) -> Self {
-        Self {
-            fetcher: Fetcher::default(),
-            swap: None,
-            next_world: None,
-            cache: Cache::new(*world.shape(), options.select.grid),
-            motion: Motion::default(),
-            deepest_level: world.deepest_level(options.select.grid),
-            drawing: Walk::default(),
-            loading: Walk::default(),
-            foreseeing: Walk::default(),
-            is_foreseeing: false,
-            views: Vec::new(),
-            clock_s: 0.0,
-            rush_until_s: RUSH_S,
-            unapplied_age: 0.0,
-            backlog: 0,
-        }
-    }
 }
 
 impl Streamer {
@@ -217,6 +168,17 @@ impl Streamer {
         self.frame.stats.is_settled && self.has_selected_for(views)
     }
 
+    /// Whether further updates with the same views would change nothing, so that a host may leave them out.
+    pub fn is_idle(&self) -> bool {
+        let Stats { is_settled, has_selected, pending, .. } = self.frame.stats;
+        is_settled && !has_selected && pending == 0 && !self.state.views.is_empty() && self.state.motion.has_stopped()
+    }
+
+    /// The height of the ground under a position, as well as the resident tiles know it.
+    pub fn ground_height_m(&self, position: DVec3) -> f32 {
+        motion::clearance_m(self.frame.world.shape(), self.residency(), position).1
+    }
+
     /// The last frame's patches with none culled: one closed surface.
     pub fn all_patches(&self) -> Vec<Patch> {
         let mut selection = Selection::default();
@@ -302,108 +264,6 @@ impl Streamer {
     fn arrival_age(&self) -> f64 {
         if self.state.clock_s < self.state.rush_until_s || self.options.fade_s == 0.0 { GROWN } else { 0.0 }
     }
-
-    fn admit(&mut self) {
-        let (age, state) = (self.arrival_age(), &mut self.state);
-        if let Some(failure) = state.fetcher.collect(state.clock_s) {
-            if self.frame.error.as_ref() != Some(&failure) {
-                log::error!("a tile cannot be made: {failure}");
-            }
-            self.frame.error = Some(failure);
-        }
-        for (tile, promised_until_s) in state.fetcher.take_made(self.options.uploads_per_frame as usize) {
-            if state.unapplied_age > 0.0 {
-                state.cache.residency.age_by(std::mem::take(&mut state.unapplied_age));
-            }
-            let (id, promised_until_s) = (tile.id, promised_until_s.max(state.clock_s + GRACE_S));
-            self.frame.arrived.extend(state.cache.insert(tile, age, promised_until_s).map(|slot| (slot, id)));
-        }
-    }
-
-    fn select(&mut self, views: &[View]) {
-        let shape = *self.frame.world.shape();
-        let scene = self.scene(views, &self.options.select);
-        let future_views = self.state.motion.future_views(views, self.options.look_ahead_s, &shape, self.residency());
-        let future = (!future_views.is_empty()).then(|| self.scene(&future_views, &self.options.select));
-        let (state, selection) = (&mut self.state, self.frame.stats.selections + 1);
-        state.views.clear();
-        state.views.extend_from_slice(views);
-        state.cache.residency.age_by(std::mem::take(&mut state.unapplied_age));
-
-        let residency = &state.cache.residency;
-        state.drawing.for_drawing(residency, &scene);
-        state.loading.for_loading(residency, &scene);
-        state.backlog = state.loading.deepest_level(residency).saturating_sub(state.drawing.deepest_level(residency));
-        self.frame.selection.fill(residency, &scene, &state.drawing);
-        self.frame.focal_px = views[0].focal_px();
-        self.frame.ground_height_m = motion::clearance_m(&shape, residency, views[0].eye).1;
-        if state.loading.requests().is_empty() {
-            state.rush_until_s = 0.0;
-        }
-
-        state.is_foreseeing = future.is_some();
-        if let Some(future) = future {
-            state.foreseeing.for_loading(residency, &future);
-            state.cache.promise(state.foreseeing.kept(), promise_end_s(state.clock_s, &self.options));
-        }
-        state.cache.mark_used(state.drawing.kept(), selection);
-        state.cache.mark_used(state.loading.kept(), selection);
-        state.cache.list_victims(selection, state.clock_s);
-        state.fetcher.keep_only(state.loading.requests(), state.clock_s);
-        while let Some(gone) = state.cache.evict_surplus() {
-            report_eviction(&mut self.frame, gone);
-        }
-    }
-
-    /// Asks for what the views lack, and then for what they will lack. Each request reserves a slot.
-    fn request(&mut self) {
-        let (state, options) = (&mut self.state, &self.options);
-        if let Some(swap) = &mut state.swap {
-            self.frame.stats.requested += swap.request(&*self.producer, &state.cache.residency) as u64;
-        }
-        let (slots, per_frame) = (options.slots_for(&self.frame.world), options.requests_per_frame as usize);
-        // Promises stop short of the slots that present needs turn over.
-        let promisable = state.cache.room_to_promise(slots - slots / 8).saturating_sub(state.fetcher.pending());
-        let present =
-            state.loading.requests().iter().enumerate().map(|(index, request)| (request.id, Some(index), 0.0));
-        let future = if state.is_foreseeing { state.foreseeing.requests() } else { &[] };
-        let until_s = promise_end_s(state.clock_s, options);
-        let (fleeting_m, shape) = (state.motion.least_speed_m_s() * FLEETING_S, *self.frame.world.shape());
-        let mut sent = 0;
-        for (id, urgency, promised_until_s) in present.chain(future.iter().map(|request| (request.id, None, until_s))) {
-            if sent == per_frame
-                || state.fetcher.pending() >= QUEUED_FRAMES * per_frame
-                || urgency.is_none() && sent >= promisable
-            {
-                return;
-            }
-            let is_changing = || state.swap.as_ref().is_some_and(|swap| swap.changes.touches(id));
-            if id.level > 0 && shape.cell_m(id.level, 1) < fleeting_m || !state.fetcher.can_request(id) || is_changing()
-            {
-                continue;
-            }
-            if state.cache.residency.count() + state.fetcher.pending() >= slots {
-                // Fades end and free their slots. A promised tile that gave way to one would be made twice.
-                let Some(gone) = state.cache.evict(options.safe_promises(&self.frame.world)) else { return };
-                report_eviction(&mut self.frame, gone);
-            }
-            state.fetcher.request(
-                &*self.producer,
-                &self.frame.world,
-                options.select.grid,
-                id,
-                urgency,
-                promised_until_s,
-            );
-            self.frame.stats.requested += 1;
-            sent += 1;
-        }
-    }
-}
-
-/// An eye that is a little late still finds the tiles that were fetched for it.
-fn promise_end_s(now_s: f64, options: &StreamOptions) -> f64 {
-    now_s + 1.25 * options.look_ahead_s
 }
 
 fn report_eviction(frame: &mut Frame, gone: (Slot, TileId)) {

@@ -72,6 +72,10 @@ impl Motion {
         has_jumped
     }
 
+    pub fn has_stopped(&self) -> bool {
+        self.tracks.iter().all(|track| track.velocity == DVec3::ZERO && track.last_velocity == DVec3::ZERO)
+    }
+
     /// Of the slowest eye.
     pub fn least_speed_m_s(&self) -> f64 {
         let speed_m_s = |track: &Track| track.velocity.length().min(track.last_velocity.length());

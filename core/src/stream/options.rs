@@ -61,6 +61,11 @@ impl StreamOptions {
         self.slots_for(world) * 3 / 4
     }
 
+    /// An eye that is a little late still finds the tiles that were fetched for it.
+    pub(super) fn promise_end_s(&self, now_s: f64) -> f64 {
+        now_s + 1.25 * self.look_ahead_s
+    }
+
     /// So many promised tiles leave room for any selection once it has faded in.
     pub(super) fn safe_promises(&self, world: &World) -> usize {
         self.slots_for(world) * 3 / 16

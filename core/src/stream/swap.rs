@@ -97,7 +97,7 @@ impl Swap {
     /// Takes in the answers so far. Returns the last failure.
     pub fn collect(&mut self, residency: &Residency, now_s: f64) -> Option<Error> {
         let failure = self.fetcher.collect(now_s);
-        self.made.extend(self.fetcher.take_made(usize::MAX).map(|(tile, _)| tile));
+        self.made.extend(self.fetcher.take_made(usize::MAX, usize::MAX).map(|(tile, _)| tile));
         self.made.sort_by_key(|tile| tile.id);
         let is_made = |id: &TileId| self.made.binary_search_by_key(id, |tile| tile.id).is_ok();
         self.lacking.retain(|id| !is_made(id) && residency.slot(*id).is_some());
