@@ -11,14 +11,23 @@ pub const FADE_SHARE: f64 = 0.25;
 /// A region's distance is reported in this many steps over its rule's range.
 pub(super) const STEPS: f64 = 32.0;
 
-/// For each step of distance, how many of a region's objects are in range.
-pub(super) type Counts = [u16; STEPS as usize + 1];
+/// All that a moving eye needs of a region, so that it touches neither the region nor its objects.
+#[derive(Clone, Copy)]
+pub struct Gauge {
+    pub rule: usize,
+    centre: DVec3,
+    radius_m: f64,
+    /// For each step of distance, how many objects are in range.
+    counts: [u16; STEPS as usize + 1],
+}
 
-/// They are counted once, so that a moving eye need not touch the objects.
-pub(super) fn counts(objects: &[Object], largest_m: f64) -> Counts {
-    std::array::from_fn(|step| {
-        objects.partition_point(|object| f64::from(object.size_m) * STEPS > step as f64 * largest_m) as u16
-    })
+impl Gauge {
+    pub fn of(&Region { rule, ref objects, centre, radius_m, .. }: &Region, largest_m: f64) -> Self {
+        let counts = std::array::from_fn(|step| {
+            objects.partition_point(|object| f64::from(object.size_m) * STEPS > step as f64 * largest_m) as u16
+        });
+        Self { rule, centre, radius_m, counts }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,15 +86,15 @@ pub struct Shown {
 
 impl Shown {
     /// Returns whether anything changed. It holds until an eye has moved one step.
-    pub(super) fn measure(&mut self, eyes: &[DVec3], range_m: f64, largest_m: f64, counts: &Counts) -> bool {
-        let squared = eyes.iter().map(|eye| eye.distance_squared(self.region.centre)).fold(f64::MAX, f64::min);
+    pub(super) fn measure(&mut self, eyes: &[DVec3], range_m: f64, largest_m: f64, gauge: &Gauge) -> bool {
+        let squared = eyes.iter().map(|eye| eye.distance_squared(gauge.centre)).fold(f64::MAX, f64::min);
         let (step_m, range_per_size) = (range_m / STEPS, range_m / largest_m);
-        let steps = ((squared.sqrt() - self.region.radius_m) / step_m - 1.0).clamp(0.0, STEPS) as u32;
+        let steps = ((squared.sqrt() - gauge.radius_m) / step_m - 1.0).clamp(0.0, STEPS) as u32;
         let distance_m = f64::from(steps) * step_m;
         let has_changed = (distance_m, range_per_size) != (self.distance_m, self.range_per_size);
         if has_changed {
             (self.distance_m, self.range_per_size) = (distance_m, range_per_size);
-            self.count = counts[steps as usize].into();
+            self.count = gauge.counts[steps as usize].into();
         }
         has_changed
     }

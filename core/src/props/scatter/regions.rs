@@ -1,11 +1,12 @@
 //! The regions of one rule that something wants: which are made, on their way, or yet to be asked for.
 
+use super::frame::Gauge;
 use super::{Region, Scatter, Subset};
 use crate::collide::{self, Task};
 use crate::geo::TileId;
 use crate::produce::Pool;
 use crate::{Cancel, Result};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -46,13 +47,21 @@ struct Entry<T> {
     kept: Option<T>,
     /// Whether it has been asked for since it was last spoilt.
     is_asked: bool,
+    /// Set only while `want` sorts those that stay from those that go.
+    stays: bool,
+}
+
+/// What a worker has made of a region.
+pub struct Made {
+    pub region: Arc<Region>,
+    pub gauge: Gauge,
 }
 
 pub struct Regions<T> {
     entries: FxHashMap<TileId, Entry<T>>,
     /// Those not asked for, most urgent first.
     queue: VecDeque<TileId>,
-    flying: Vec<(TileId, Task<Arc<Region>>)>,
+    flying: Vec<(TileId, Task<Arc<Made>>)>,
     failed: Vec<TileId>,
     updates_since_failure: u32,
 }
@@ -68,16 +77,22 @@ impl<T> Regions<T> {
     /// `wanted` is most urgent first, with no repeats. `spared` stay if they have arrived. Returns what
     /// was kept of the rest.
     pub fn want(&mut self, wanted: &[TileId], spared: &[TileId]) -> Vec<T> {
-        let has_arrived = |tile: &&TileId| self.get(**tile).is_some();
-        let staying: Vec<TileId> = wanted.iter().chain(spared.iter().filter(has_arrived)).copied().collect();
-        let stays: FxHashSet<TileId> = staying.iter().copied().collect();
-        let mut gone: Vec<_> = self.entries.extract_if(|tile, _| !stays.contains(tile)).collect();
+        self.queue.clear();
+        for &tile in wanted {
+            let entry = self.entries.entry(tile).or_insert(Entry { kept: None, is_asked: false, stays: true });
+            entry.stays = true;
+            self.queue.extend((!entry.is_asked).then_some(tile));
+        }
+        for tile in spared {
+            if let Some(entry) = self.entries.get_mut(tile).filter(|entry| entry.kept.is_some()) {
+                entry.stays = true;
+                self.queue.extend((!entry.is_asked).then_some(*tile));
+            }
+        }
+        let mut gone: Vec<_> = self.entries.extract_if(|_, entry| !std::mem::take(&mut entry.stays)).collect();
         gone.sort_unstable_by_key(|(tile, _)| *tile);
-        self.flying.retain(|(tile, _)| stays.contains(tile));
-        self.failed.retain(|tile| stays.contains(tile));
-        let is_unasked =
-            |tile: &TileId| !self.entries.entry(*tile).or_insert(Entry { kept: None, is_asked: false }).is_asked;
-        self.queue = staying.into_iter().filter(is_unasked).collect();
+        self.flying.retain(|(tile, _)| self.entries.contains_key(tile));
+        self.failed.retain(|tile| self.entries.contains_key(tile));
         gone.into_iter().filter_map(|(_, entry)| entry.kept).collect()
     }
 
@@ -115,9 +130,11 @@ impl<T> Regions<T> {
             (has_room || self.get(*tile).is_some()) && self.flying.iter().all(|(other, _)| other != tile)
         };
         let Some((index, &tile)) = self.queue.iter().enumerate().find(|(_, tile)| is_due(tile)) else { return false };
-        let Some(task) = workers.start(move |scatter, cancel| scatter.resolve(rule, tile, subset, cancel)) else {
-            return false;
+        let make = move |scatter: &Scatter, cancel: &Cancel| {
+            let region = Arc::new(scatter.resolve(rule, tile, subset, cancel)?);
+            Ok(Made { gauge: Gauge::of(&region, scatter.layouts[rule].rule.size_m[1]), region })
         };
+        let Some(task) = workers.start(make) else { return false };
         self.queue.remove(index);
         self.entries.entry(tile).and_modify(|entry| entry.is_asked = true);
         self.flying.push((tile, task));
@@ -125,7 +142,7 @@ impl<T> Regions<T> {
     }
 
     /// A region that the workers have finished.
-    pub fn collect(&mut self) -> Option<Result<Arc<Region>>> {
+    pub fn collect(&mut self) -> Option<Result<Arc<Made>>> {
         let (index, outcome) = self.flying.iter().enumerate().find_map(|(k, (_, task))| Some((k, task.outcome()?)))?;
         let (tile, _) = self.flying.remove(index);
         self.failed.extend(outcome.is_err().then_some(tile));

@@ -1,11 +1,11 @@
 //! The per-frame loop. The workers find the regions near the eyes and make them, and an update only
 //! hands over what is done.
 
-use super::frame::{Counts, STEPS, counts};
+use super::frame::{Gauge, STEPS};
 use super::near::area_within_m2;
 use super::plan::{Plan, SPARED};
-use super::regions::{Regions, Workers};
-use super::{Region, Scatter, ScatterFrame, ScatterOptions, Shown, Subset};
+use super::regions::{Made, Regions, Workers};
+use super::{Scatter, ScatterFrame, ScatterOptions, Shown, Subset};
 use crate::Result;
 use crate::collide::Task;
 use crate::error::check_range;
@@ -41,7 +41,7 @@ pub struct Scatterer {
     rings: Vec<Ring>,
     frame: ScatterFrame,
     /// By handle.
-    counts: Vec<Counts>,
+    gauges: Vec<Gauge>,
     /// Handles that leave at the next update, and those that are free.
     leaving: Vec<u32>,
     free: Vec<u32>,
@@ -61,7 +61,7 @@ impl Scatterer {
             workers: Workers::new(scatter, pool),
             options,
             frame: ScatterFrame::default(),
-            counts: Vec::new(),
+            gauges: Vec::new(),
             leaving: Vec::new(),
             free: Vec::new(),
             eyes: Vec::new(),
@@ -209,10 +209,10 @@ impl Scatterer {
             }
             self.eyes.clone_into(self.rings[rule].measured_from.get_or_insert_default());
             let frame = &mut self.frame;
-            for (handle, shown) in (0..).zip(&mut frame.by_handle) {
-                let Some(shown) = shown.as_mut().filter(|shown| shown.region.rule == rule) else { continue };
+            for ((handle, shown), gauge) in (0..).zip(&mut frame.by_handle).zip(&self.gauges) {
+                let Some(shown) = shown.as_mut().filter(|_| gauge.rule == rule) else { continue };
                 let before = shown.count;
-                if shown.measure(&self.eyes, range_m, largest_m, &self.counts[handle as usize]) {
+                if shown.measure(&self.eyes, range_m, largest_m, gauge) {
                     frame.stats.objects_in_range = frame.stats.objects_in_range + shown.count - before;
                     frame.changed.push(handle);
                 }
@@ -229,7 +229,7 @@ impl Scatterer {
         for rule in self.rules_in_turn() {
             while self.frame.arrived.len() < self.options.arrivals_per_frame as usize {
                 match self.rings[rule].regions.collect() {
-                    Some(Ok(region)) => self.admit(region),
+                    Some(Ok(made)) => self.admit(&made),
                     Some(Err(error)) => self.frame.error = Some(error),
                     None => break,
                 }
@@ -237,7 +237,7 @@ impl Scatterer {
         }
     }
 
-    fn admit(&mut self, region: Arc<Region>) {
+    fn admit(&mut self, Made { region, gauge }: &Made) {
         let (rule, tile) = (region.rule, region.tile);
         let held = self.rings[rule].regions.get(tile).copied().flatten();
         self.frame.changed.retain(|&handle| Some(handle) != held);
@@ -252,11 +252,10 @@ impl Scatterer {
         let old = self.frame.by_handle[handle as usize].take().inspect(|old| self.forget(old));
         let arrived_s = old.map_or(self.frame.clock_s, |old| old.arrived_s);
         let largest_m = self.scatter().layouts[rule].rule.size_m[1];
-        let counts = counts(&region.objects, largest_m);
-        self.counts.resize(self.frame.by_handle.len(), counts);
-        self.counts[handle as usize] = counts;
-        let mut shown = Shown { region, count: 0, distance_m: -1.0, range_per_size: 0.0, arrived_s };
-        shown.measure(&self.eyes, self.range_m(rule), largest_m, &counts);
+        self.gauges.resize(self.frame.by_handle.len(), *gauge);
+        self.gauges[handle as usize] = *gauge;
+        let mut shown = Shown { region: region.clone(), count: 0, distance_m: -1.0, range_per_size: 0.0, arrived_s };
+        shown.measure(&self.eyes, self.range_m(rule), largest_m, gauge);
         self.last_arrival_s = self.last_arrival_s.max(arrived_s);
         let frame = &mut self.frame;
         frame.stats.regions += 1;

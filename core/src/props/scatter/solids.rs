@@ -202,7 +202,8 @@ impl Solids {
     fn fetch(&mut self, rule: usize, is_blocking: bool) {
         let (scatter, regions) = (self.workers.scatter(), &mut self.regions[rule]);
         let Some(subset) = solid_part(&scatter.layouts[rule]) else { return };
-        let mut outcomes: Vec<_> = std::iter::from_fn(|| regions.collect()).collect();
+        let mut outcomes: Vec<_> =
+            std::iter::from_fn(|| Some(regions.collect()?.map(|made| made.region.clone()))).collect();
         if is_blocking {
             outcomes.retain(Result::is_ok);
             for tile in regions.take_lacking() {
