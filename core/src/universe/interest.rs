@@ -34,6 +34,14 @@ pub struct InterestChanges {
     pub held: Vec<Address>,
 }
 
+/// The systems round a position.
+pub struct Vicinity {
+    position: Position,
+    radius_ly: f64,
+    /// Nearest first.
+    systems: Vec<Arc<System>>,
+}
+
 impl Interest {
     pub fn new(galaxy: Galaxy) -> Self {
         Self { galaxy, systems: BTreeMap::new(), entities: BTreeMap::new(), unreported: Vec::new() }
@@ -45,7 +53,24 @@ impl Interest {
 
     /// Loads the systems within a radius, and unloads those beyond 1.25 times it. On an error nothing changes.
     pub fn update_interest(&mut self, position: Position, radius_ly: f64) -> Result<InterestChanges> {
-        let near = self.galaxy.stars_within(position, radius_ly)?;
+        let vicinity = self.search(position, radius_ly)()?;
+        Ok(self.move_to(&vicinity))
+    }
+
+    /// The slow half of `update_interest`, for any thread to run.
+    pub fn search(&self, position: Position, radius_ly: f64) -> impl FnOnce() -> Result<Vicinity> + Send + use<> {
+        let (galaxy, loaded) = (self.galaxy.clone(), self.systems.clone());
+        move || {
+            let stars = galaxy.stars_within(position, radius_ly)?.into_iter();
+            let systems =
+                stars.map(|star| loaded.get(&star.address).cloned().unwrap_or_else(|| System::of(star).into()));
+            Ok(Vicinity { position, radius_ly, systems: systems.collect() })
+        }
+    }
+
+    /// The other half, for what this one's `search` has found.
+    pub fn move_to(&mut self, vicinity: &Vicinity) -> InterestChanges {
+        let Vicinity { position, radius_ly, ref systems } = *vicinity;
         let mut changes = InterestChanges { loaded: std::mem::take(&mut self.unreported), ..Default::default() };
         let occupied: BTreeSet<Address> = self.entities.values().copied().collect();
         self.systems.retain(|address, system| {
@@ -61,13 +86,13 @@ impl Interest {
             let gone = changes.unloaded.binary_search(address);
             gone.map(|index| changes.unloaded.remove(index)).is_err()
         });
-        for star in near {
-            self.systems.entry(star.address).or_insert_with(|| {
-                changes.loaded.push(star.address);
-                System::of(star).into()
+        for system in systems {
+            self.systems.entry(system.star.address).or_insert_with(|| {
+                changes.loaded.push(system.star.address);
+                system.clone()
             });
         }
-        Ok(changes)
+        changes
     }
 
     /// Those that are loaded, in the order of their addresses.

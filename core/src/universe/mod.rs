@@ -40,7 +40,7 @@ mod system;
 pub use address::Address;
 pub use body::{Body, BodyKind};
 pub use galaxy::Galaxy;
-pub use interest::{DEFAULT_INTEREST_LY, Interest, InterestChanges};
+pub use interest::{DEFAULT_INTEREST_LY, Interest, InterestChanges, Vicinity};
 pub use orbit::{Orbit, Spin};
 pub use position::{LIGHT_YEAR_M, Position, SECTOR_M};
 pub use saves::Saves;

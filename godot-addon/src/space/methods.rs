@@ -218,7 +218,7 @@ impl FacettSystem {
                 && heavens.bodies.is_settled()
                 && (!is_present(&parts.sky) || parts.sky.bind_mut().is_settled())
         });
-        has_ground && is_drawn && here.worlds.is_settled()
+        has_ground && is_drawn && here.worlds.is_settled() && here.search.is_none()
     }
 
     /// The last frame's counters: the nearest `body`, its `relief_px` and whether it `is_terrain`; the counts of

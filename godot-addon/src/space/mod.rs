@@ -6,9 +6,11 @@
 mod describe;
 mod far_bodies;
 mod flight;
+mod frames;
 mod heavens;
 mod held;
 mod methods;
+mod parts;
 mod presence;
 mod sky;
 mod starfield;

@@ -5,8 +5,8 @@ use super::worlds::Worlds;
 use crate::ground::Lodging;
 use crate::nodes::FacettPlanet;
 use crate::scene::{Member, SceneFrame, is_present};
-use facett::universe::paint::{FrameChange, Orrery, Stage, relief_px};
-use facett::universe::{Address, Galaxy, Interest, InterestChanges, Position, Saves, State, System};
+use facett::universe::paint::{Errand, FrameChange, Orrery, Stage, relief_px};
+use facett::universe::{Address, Galaxy, Interest, InterestChanges, Position, Saves, State, System, Vicinity};
 use facett::{Context, Result, View};
 use glam::{DAffine3, DVec3};
 use godot::prelude::*;
@@ -18,10 +18,13 @@ const OPEN_PX: f64 = 0.4;
 const OPEN_RADII: f64 = 50.0;
 /// The player's own interest is updated after a move of this share of its radius.
 const INTEREST_STEP: f64 = 0.02;
+/// The systems of a wider radius than this are made on the workers.
+const QUICK_LY: f64 = 8.0;
 
 pub struct Presence {
     // Dropped in this order: the jobs are cancelled before the workers are joined.
     pub worlds: Worlds,
+    pub search: Option<Errand<Vicinity>>,
     pub context: Arc<Context>,
     pub node: InstanceId,
     pub scene: SceneFrame,
@@ -63,6 +66,7 @@ impl Presence {
     ) -> Result<Self> {
         Ok(Self {
             worlds: Worlds::new(saves),
+            search: None,
             context,
             node,
             scene,
@@ -225,6 +229,11 @@ impl Presence {
         for entity in self.held.take_freed() {
             self.interest.release(entity.to_i64() as u64);
         }
+        self.search.take_if(|_| radius_ly == 0.0);
+        if let Some(search) = &self.search {
+            let found = search.outcome().inspect(|_| self.search = None).transpose()?;
+            return Ok(found.map(|vicinity| self.interest.move_to(&vicinity)));
+        }
         let is_current = |(old, old_ly): (Position, f64)| {
             old_ly.to_bits() == radius_ly.to_bits() && old.distance_ly(eye) <= (INTEREST_STEP * radius_ly).max(1e-3)
         };
@@ -232,12 +241,17 @@ impl Presence {
             return Ok(None);
         }
         self.interest_centre = Some((eye, radius_ly));
+        if radius_ly > QUICK_LY {
+            let search = self.interest.search(eye, radius_ly);
+            self.search = Some(Errand::start(self.context.pool(), |_| search()));
+            return Ok(None);
+        }
         self.interest.update_interest(eye, radius_ly).map(Some)
     }
 
     /// Another seed's or another catalogue's. Entities are held again if they are in it.
     pub fn set_galaxy(&mut self, galaxy: Galaxy) {
-        (self.interest, self.interest_centre) = (Interest::new(galaxy), None);
+        (self.interest, self.interest_centre, self.search) = (Interest::new(galaxy), None, None);
         for (entity, address) in self.held.entries().chain([(self.node, self.address())]) {
             let _ = self.interest.hold(entity.to_i64() as u64, address);
         }
