@@ -15,6 +15,7 @@ mod scene;
 mod source;
 mod space;
 mod stamp;
+mod stir;
 mod world;
 
 use godot::prelude::*;

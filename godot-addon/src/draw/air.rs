@@ -39,6 +39,23 @@ enum Background {
     Transparent,
 }
 
+impl Background {
+    #[inline]
+    fn of(scene: &Gd<World3D>, camera: &Gd<Camera3D>, viewport: &Gd<Viewport>) -> Self {
+        let environment =
+            scene.get_environment().or_else(|| scene.get_fallback_environment()).or_else(|| camera.get_environment());
+        match environment {
+            Some(_) => Self::Environment,
+            None if viewport.has_transparent_background() => Self::Transparent,
+            None => Self::Space,
+        }
+    }
+
+    fn number(self) -> f32 {
+        (self as u8).into()
+    }
+}
+
 /// Everything but the world and the cameras that the uniforms depend on.
 #[derive(Clone, Copy, PartialEq)]
 struct Setting {
@@ -101,11 +118,7 @@ impl Atmosphere {
         if !self.world.as_ref().is_some_and(|old| old.is(world)) {
             self.set_world(world);
         }
-        let setting = Setting {
-            appearance,
-            sun: if appearance.has_atmosphere { self.finder.sun() } else { Sun::Hidden },
-            needs_space: self.set_backgrounds(onlookers),
-        };
+        let setting = Setting { appearance, sun: self.sun(appearance), needs_space: self.set_backgrounds(onlookers) };
         if self.setting.replace(setting) != Some(setting) {
             self.set_setting(&setting);
             self.body_to_scene = None;
@@ -121,6 +134,22 @@ impl Atmosphere {
             self.eyes = eyes.collect();
             self.set_eyes(world.shape(), &air, body_to_scene, setting.sun);
         }
+    }
+
+    #[inline]
+    pub fn has_same_setting<'a>(
+        &mut self,
+        onlookers: impl Iterator<Item = (&'a Gd<Camera3D>, &'a Gd<Viewport>)>,
+    ) -> bool {
+        self.setting.is_some_and(|setting| setting.sun == self.sun(setting.appearance))
+            && onlookers
+                .zip(self.backgrounds.iter().cycle())
+                .all(|((camera, viewport), entry)| Background::of(&self.scene, camera, viewport).number() == entry.w)
+    }
+
+    #[inline]
+    fn sun(&mut self, appearance: Appearance) -> Sun {
+        if appearance.has_atmosphere { self.finder.sun() } else { Sun::Hidden }
     }
 
     fn set(&mut self, name: &str, value: impl ToGodot) {
@@ -162,15 +191,9 @@ impl Atmosphere {
 
     /// Returns whether any view needs black space drawn. Where views differ, each knows itself by its position.
     fn set_backgrounds(&mut self, onlookers: &[Onlooker]) -> bool {
-        let has_environment = self.scene.get_environment().is_some() || self.scene.get_fallback_environment().is_some();
         let entry = |onlooker: &Onlooker| {
-            let background = match has_environment || onlooker.camera.get_environment().is_some() {
-                true => Background::Environment,
-                false if onlooker.viewport.has_transparent_background() => Background::Transparent,
-                false => Background::Space,
-            };
             let Vector3 { x, y, z } = onlooker.position;
-            Vector4::new(x, y, z, background as u8 as f32)
+            Vector4::new(x, y, z, Background::of(&self.scene, onlooker.camera, onlooker.viewport).number())
         };
         let mut entries: Vec<Vector4> = onlookers.iter().map(entry).collect();
         if let Some(&Vector4 { w, .. }) = entries.first().filter(|first| entries.iter().all(|entry| entry.w == first.w))
@@ -182,7 +205,7 @@ impl Atmosphere {
             self.set("facett_air_background_count", entries.len() as i32);
             self.backgrounds = entries;
         }
-        self.backgrounds.iter().any(|entry| entry.w == Background::Space as u8 as f32)
+        self.backgrounds.iter().any(|entry| entry.w == Background::Space.number())
     }
 
     fn set_eyes(&mut self, shape: &Shape, air: &Air, body_to_scene: DAffine3, sun: Sun) {

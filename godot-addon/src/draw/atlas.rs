@@ -1,6 +1,6 @@
 //! One texture array a channel, one layer a slot.
 
-use super::image;
+use super::{Writer, image};
 use facett::select::Slot;
 use facett::tile::{Channel, ChannelFormat, Tile};
 use facett::{Grid, World};
@@ -34,6 +34,8 @@ pub struct Atlas {
 struct Sheet {
     channel: Channel,
     texture: Gd<Texture2DArray>,
+    writer: Writer,
+    bytes: PackedByteArray,
     /// By slot. A tile that lacks the channel needs no upload to a layer that is all zeros.
     is_blank: Vec<bool>,
 }
@@ -42,8 +44,9 @@ impl Sheet {
     fn new(channel: Channel, grid: Grid, slots: usize) -> Self {
         let blank = layer(channel, grid, &vec![0; channel.bytes(grid)]);
         let mut texture = Texture2DArray::new_gd();
-        texture.create_from_images(&std::iter::repeat_n(blank, slots).collect());
-        Self { channel, texture, is_blank: vec![true; slots] }
+        texture.create_from_images(&std::iter::repeat_n(blank.clone(), slots).collect());
+        let writer = Writer::new(texture.get_rid(), &blank);
+        Self { channel, texture, writer, bytes: blank.get_data(), is_blank: vec![true; slots] }
     }
 
     fn upload(&mut self, slot: Slot, tile: &Tile) {
@@ -53,8 +56,8 @@ impl Sheet {
         }
         let bytes = tile.channel(self.channel);
         let bytes = if self.channel == Channel::Colour { premultiplied(bytes) } else { bytes.into() };
-        // A render thread may still hold the last image, so each upload has its own.
-        self.texture.update_layer(&layer(self.channel, tile.grid, &bytes), slot as i32);
+        self.bytes.as_mut_slice().copy_from_slice(&bytes);
+        self.writer.write(slot as usize, &self.bytes);
     }
 }
 

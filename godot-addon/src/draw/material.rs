@@ -193,6 +193,7 @@ impl Material {
     }
 
     pub fn set_world(&mut self, world: &World) {
+        self.set("facett_anchor_limit", Vector3i::from_array(world.shape().lattice_limit().into()));
         surface_uniforms(world).for_each(|(name, value)| self.set(name, value));
     }
 
@@ -202,7 +203,6 @@ impl Material {
         let anchor = LatticeAnchor::new(shape, eye, ground_height_m, origin);
         let integers = |point: IVec3| Vector3i::from_array(point.into());
         self.set("facett_anchor_point", integers(anchor.point));
-        self.set("facett_anchor_limit", integers(anchor.limit));
         self.set("facett_anchor_values", PackedVector4Array::from(anchor.packed().map(Vector4::from_array)));
         if self.body_to_scene.replace(body_to_scene) != Some(body_to_scene) {
             self.set("facett_body_to_scene", rounded_basis(body_to_scene.matrix3));

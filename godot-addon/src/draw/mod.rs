@@ -3,6 +3,7 @@
 mod air;
 mod atlas;
 pub mod grain;
+mod instances;
 mod material;
 mod prop_material;
 mod shaders;
@@ -11,29 +12,28 @@ mod stage;
 mod sun;
 mod table;
 mod textures;
+mod writer;
 
 pub use air::{Onlooker, air_place_uniforms, air_uniforms};
 pub use atlas::{atlas_layer_limit, layer as channel_layer, uniform_name};
 pub use material::{Finish, surface_uniforms};
 pub use prop_material::PropMaterial;
 pub use sky::{Layer, SkyPass, built_in_shader};
-pub use stage::{Attachment, Prop, Stage, clear_props, props_under, step_props};
+pub use stage::{Attachment, Prop, Stage, are_props_idle, clear_props, props_under, step_props};
 pub use table::Table;
 pub use textures::FacettTextureSet;
+pub use writer::Writer;
 
 use air::Atmosphere;
 use atlas::Atlas;
 use facett::props::seat::Seats;
-use facett::tile::patch_indices;
 use facett::{Grid, Patch, Streamer, World};
 use glam::{DAffine3, DVec3};
 use godot::classes::image::Format;
-use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, Image, ImageTexture, MultiMesh, RenderingServer, ShaderMaterial, World3D};
-use godot::obj::EngineEnum;
+use godot::classes::{Camera3D, Image, ShaderMaterial, Viewport, World3D};
 use godot::prelude::*;
+use instances::Instances;
 use material::Material;
 
 /// A transform in a `MultiMesh`'s buffer.
@@ -63,7 +63,7 @@ pub struct Renderer {
     atmosphere: Option<Atmosphere>,
     material: Material,
     atlas: Atlas,
-    patches: Gd<ImageTexture>,
+    patches: Table,
     records: Vec<[[f32; 4]; TEXELS_PER_PATCH]>,
     seats: Seats,
     seat_table: Table,
@@ -77,8 +77,8 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(scene: Gd<World3D>, grid: Grid, slots: usize) -> Self {
         let scenario = scene.get_scenario();
-        let (atlas, patches) = (Atlas::new(grid, slots), ImageTexture::new_gd());
-        let (mut material, seat_table) = (Material::new(grid, &patches), Table::default());
+        let (atlas, patches) = (Atlas::new(grid, slots), Table::with_rows_of(PATCH_ROW_TEXELS));
+        let (mut material, seat_table) = (Material::new(grid, &patches.texture()), Table::default());
         material.set("facett_seats", seat_table.texture());
         Self {
             visible: Instances::new(scenario, grid, 0.0, material.ground()),
@@ -188,6 +188,12 @@ impl Renderer {
         self.atmosphere.iter_mut().for_each(|air| air.update(world, onlookers, body_to_scene, appearance));
     }
 
+    /// Whether `update_air` would find the sun, and what lies behind each camera's sky, as it last did.
+    #[inline]
+    pub fn has_same_air<'a>(&mut self, onlookers: impl Iterator<Item = (&'a Gd<Camera3D>, &'a Gd<Viewport>)>) -> bool {
+        self.atmosphere.as_mut().is_none_or(|air| air.has_same_setting(onlookers))
+    }
+
     fn set_patches(&mut self, patches: &[Patch]) {
         let (visible, casters) =
             (patches.iter().filter(|patch| patch.is_visible), patches.iter().filter(|patch| !patch.is_visible));
@@ -203,16 +209,7 @@ impl Renderer {
         self.material.set("facett_list_starts", Vector3i::new(0, first_caster as i32, patches.len() as i32));
 
         // Instance data would do, but Compatibility rounds it to half floats.
-        let per_row = PATCH_ROW_TEXELS / TEXELS_PER_PATCH;
-        let old_rows = self.patches.get_height() as usize;
-        let rows = self.records.len().div_ceil(per_row).next_multiple_of(4).max(old_rows).max(4);
-        self.records.resize(rows * per_row, Default::default());
-        let image = image(PATCH_ROW_TEXELS, rows, Format::RGBAF, bytemuck::cast_slice(&self.records));
-        if rows == old_rows {
-            self.patches.update(&image);
-        } else {
-            self.patches.set_image(&image);
-        }
+        self.patches.upload(self.records.as_flattened());
     }
 }
 
@@ -231,63 +228,4 @@ pub fn image(width: usize, height: usize, format: Format, bytes: &[u8]) -> Gd<Im
 pub fn image_of(width: usize, height: usize, format: Format, bytes: &PackedByteArray) -> Gd<Image> {
     Image::create_from_data(width as i32, height as i32, false, format, bytes)
         .expect("the bytes fit the size and format")
-}
-
-/// Copies of the grid. Their transforms are all the identity, as the shader places them.
-struct Instances {
-    instance: Rid,
-    multimesh: Gd<MultiMesh>,
-    capacity: usize,
-}
-
-impl Instances {
-    /// `list` goes into every vertex's z, and tells the shader which patches these are.
-    fn new(scenario: Rid, grid: Grid, list: f32, material: &Gd<ShaderMaterial>) -> Self {
-        let side = grid.patch_cells() + 1;
-        let vertices: PackedVector3Array =
-            (0..side * side).map(|k| Vector3::new((k % side) as f32, (k / side) as f32, list)).collect();
-        // Godot's front faces are clockwise.
-        let indices: PackedInt32Array = patch_indices(grid)
-            .chunks(3)
-            .flat_map(|corners| [corners[0], corners[2], corners[1]])
-            .map(i32::from)
-            .collect();
-        let mut arrays = VarArray::new();
-        arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-        arrays.set(ArrayType::VERTEX.ord() as usize, &vertices.to_variant());
-        arrays.set(ArrayType::INDEX.ord() as usize, &indices.to_variant());
-        let mut mesh = ArrayMesh::new_gd();
-        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-        mesh.surface_set_material(0, material);
-
-        let mut multimesh = MultiMesh::new_gd();
-        multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
-        multimesh.set_mesh(&mesh);
-        // The core has culled already, and Godot must not: the ground may lie past the far plane.
-        multimesh.set_custom_aabb(Aabb::new(Vector3::splat(-1e9), Vector3::splat(2e9)));
-        let instance = RenderingServer::singleton().instance_create2(multimesh.get_rid(), scenario);
-        Self { instance, multimesh, capacity: 0 }
-    }
-
-    fn show(&mut self, appearance: &Appearance, is_visible: bool, shadows: ShadowCastingSetting) {
-        let mut server = RenderingServer::singleton();
-        server.instance_set_visible(self.instance, is_visible);
-        server.instance_set_layer_mask(self.instance, appearance.layers);
-        server.instance_geometry_set_cast_shadows_setting(self.instance, shadows);
-    }
-
-    fn set_count(&mut self, count: usize) {
-        if count > self.capacity {
-            self.capacity = count.next_power_of_two().max(2048);
-            self.multimesh.set_instance_count(self.capacity as i32);
-            self.multimesh.set_buffer(&PackedFloat32Array::from(IDENTITY.repeat(self.capacity)));
-        }
-        self.multimesh.set_visible_instance_count(count as i32);
-    }
-}
-
-impl Drop for Instances {
-    fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.instance);
-    }
 }

@@ -118,7 +118,9 @@ impl SkyPass {
     }
 
     pub fn set_layer(&mut self, layer: Layer) {
-        self.material.set_render_priority(layer as i32);
+        if self.material.get_render_priority() != layer as i32 {
+            self.material.set_render_priority(layer as i32);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{PropMaterial, Renderer};
 use crate::nodes::{FacettPlanet, FacettTerrain};
+use crate::stir::stir;
 use facett::{Context, View, World};
 use glam::DAffine3;
 use godot::classes::World3D;
@@ -45,15 +46,37 @@ pub trait Prop: GodotClass<Base: Inherits<Node>> + Bounds<Declarer = DeclUser> +
 
     /// The ground has lost its world, and takes no steps until it has another.
     fn clear(&mut self);
+
+    /// Whether a step like the last would change nothing. What this does not look at must `stir` when it changes.
+    fn is_idle(&mut self) -> bool;
 }
 
-type Call = dyn Fn(Option<&mut Stage>);
+/// A prop of any class.
+trait Call {
+    fn step(&self, stage: &mut Stage);
+    fn clear(&self);
+    fn is_idle(&self) -> bool;
+}
+
+impl<T: Prop> Call for Gd<T> {
+    fn step(&self, stage: &mut Stage) {
+        self.clone().bind_mut().step(stage);
+    }
+
+    fn clear(&self) {
+        self.clone().bind_mut().clear();
+    }
+
+    fn is_idle(&self) -> bool {
+        self.clone().bind_mut().is_idle()
+    }
+}
 
 struct Entry {
     ground: InstanceId,
     prop: InstanceId,
     class: TypeId,
-    call: Rc<Call>,
+    call: Rc<dyn Call>,
 }
 
 thread_local! {
@@ -64,24 +87,20 @@ thread_local! {
 /// A prop takes its ground's steps while it holds one of these: from entering the tree until leaving it.
 pub struct Attachment {
     ground: InstanceId,
-    call: Rc<Call>,
+    call: Rc<dyn Call>,
 }
 
 impl Attachment {
     /// To the nearest ground above the node, if there is one.
     pub fn new<T: Prop>(node: Gd<T>) -> Option<Self> {
-        let (id, node) = (node.instance_id(), node.upcast::<Node>());
+        let (id, call, node): (_, Rc<dyn Call>, _) = (node.instance_id(), Rc::new(node.clone()), node.upcast::<Node>());
         let is_ground = |node: &Gd<Node>| {
             node.clone().try_cast::<FacettPlanet>().is_ok() || node.clone().try_cast::<FacettTerrain>().is_ok()
         };
         let ground = std::iter::successors(node.get_parent(), |node| node.get_parent()).find(is_ground)?.instance_id();
-        let call: Rc<Call> = Rc::new(move |stage| match (Gd::<T>::try_from_instance_id(id), stage) {
-            (Ok(mut prop), Some(stage)) => prop.bind_mut().step(stage),
-            (Ok(mut prop), None) => prop.bind_mut().clear(),
-            (Err(_), _) => {}
-        });
         let entry = Entry { ground, prop: id, class: TypeId::of::<T>(), call: call.clone() };
         ATTACHED.with_borrow_mut(|attached| attached.push(entry));
+        stir();
         Some(Self { ground, call })
     }
 
@@ -96,10 +115,11 @@ impl Drop for Attachment {
         // The list is gone already if the thread is ending.
         let _ =
             ATTACHED.try_with(|attached| attached.borrow_mut().retain(|entry| !Rc::ptr_eq(&entry.call, &self.call)));
+        stir();
     }
 }
 
-fn props_of(ground: InstanceId) -> Vec<Rc<Call>> {
+fn props_of(ground: InstanceId) -> Vec<Rc<dyn Call>> {
     ATTACHED.with_borrow(|attached| {
         attached.iter().filter(|entry| entry.ground == ground).map(|entry| entry.call.clone()).collect()
     })
@@ -113,14 +133,21 @@ pub fn props_under<T: Prop>(ground: InstanceId) -> Vec<Gd<T>> {
     ATTACHED.with_borrow(|attached| attached.iter().filter(is_wanted).filter_map(node).collect())
 }
 
-pub fn step_props(ground: InstanceId, stage: &mut Stage) {
-    props_of(ground).iter().for_each(|call| call(Some(stage)));
+/// Returns whether the ground has any.
+pub fn step_props(ground: InstanceId, stage: &mut Stage) -> bool {
+    let props = props_of(ground);
+    props.iter().for_each(|prop| prop.step(stage));
+    !props.is_empty()
+}
+
+pub fn are_props_idle(ground: InstanceId) -> bool {
+    ATTACHED.with_borrow(|attached| attached.iter().all(|entry| entry.ground != ground || entry.call.is_idle()))
 }
 
 /// Deferred, because a prop's own method may be what found that the world does not open.
 pub fn clear_props(ground: InstanceId) {
     if !props_of(ground).is_empty() {
-        Callable::from_fn("clear_props", move |_| props_of(ground).iter().for_each(|call| call(None)))
+        Callable::from_fn("clear_props", move |_| props_of(ground).iter().for_each(|prop| prop.clear()))
             .call_deferred(&[]);
     }
 }

@@ -37,7 +37,12 @@ impl SunFinder {
     }
 
     /// The first visible light that may show in the sky.
+    #[inline]
     pub fn sun(&mut self) -> Sun {
+        if self.lights.is_empty() && self.arrivals.is_empty() { Sun::Absent } else { self.look() }
+    }
+
+    fn look(&mut self) -> Sun {
         let added = self.arrivals.take();
         let has_gained = !added.is_empty();
         self.lights.extend(added.into_iter().map(Gd::cast));

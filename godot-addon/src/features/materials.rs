@@ -75,8 +75,12 @@ impl Materials {
         self.own == *own
     }
 
+    pub fn wears(&self, coats: &[Coat; 3]) -> bool {
+        self.coats.as_ref() == Some(coats)
+    }
+
     pub fn dress(&mut self, stage: &mut Stage, coats: [Coat; 3]) {
-        let is_new = self.coats.as_ref() != Some(&coats);
+        let is_new = !self.wears(&coats);
         for material in [&self.steady, &self.fading] {
             stage.dress(material);
             if is_new {

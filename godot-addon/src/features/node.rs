@@ -1,7 +1,7 @@
 //! The class, with its properties and signals. The doc comments are Godot's built-in help.
 
 use super::materials::{Coat, Materials};
-use super::picture::Appearance;
+use super::picture::{Appearance, Retired};
 use super::points::{PointRules, read_rules};
 use super::solid::Solids;
 use super::source::{Origin, Source};
@@ -10,6 +10,7 @@ use super::warnings::Warnings;
 use crate::draw::{Attachment, Prop, Stage};
 use crate::files::path_of;
 use crate::physics::{SolidProps, Surface};
+use crate::stir::stir;
 use facett::props::features::{FeatureOptions, Index};
 use facett::props::scatter::KeepOff;
 use facett::{Error, Result};
@@ -98,6 +99,7 @@ pub struct FacettFeatures {
     physics_material_override: Option<Gd<PhysicsMaterial>>,
 
     pub(super) stream: Option<Stream>,
+    retired: Retired,
     /// They outlast streams, because making their shaders takes a frame or more.
     pub(super) materials: Option<Materials>,
     pub(super) source: Rc<RefCell<Source>>,
@@ -110,6 +112,8 @@ pub struct FacettFeatures {
     announced: Weak<Index>,
     /// The options with which the last step found everything drawn.
     settled_with: Option<FeatureOptions>,
+    /// `layers` and `cast_shadows` in the last step, if that left no mesh to free.
+    drawn_with: Option<(u32, bool)>,
     pub(super) error: Option<Error>,
     warnings: Warnings,
     base: Base<Node3D>,
@@ -122,8 +126,10 @@ impl INode3D for FacettFeatures {
         match what {
             Node3DNotification::ENTER_TREE => self.enter(),
             Node3DNotification::EXIT_TREE => {
-                (self.stream, self.materials, self.solid, self.attachment) = (None, None, None, None)
+                self.clear();
+                (self.materials, self.solid, self.attachment) = (None, None, None)
             }
+            Node3DNotification::VISIBILITY_CHANGED => stir(),
             _ => {}
         }
     }
@@ -218,11 +224,15 @@ impl FacettFeatures {
         FeatureOptions { budget: self.budget, detail: self.detail, fade_s: self.fade_s, ..FeatureOptions::default() }
     }
 
+    fn coats(&self) -> [Coat; 3] {
+        [&self.wall_material, &self.roof_material, &self.road_material].map(Coat::of)
+    }
+
     /// The materials are made in the node's first drawn step, so the frame in which the files arrive is a plain one.
     fn dress(&mut self, stage: &mut Stage) {
         self.materials.take_if(|materials| !materials.is_made_from(&self.material));
         if stage.scene().is_some() {
-            let coats = [&self.wall_material, &self.roof_material, &self.road_material].map(Coat::of);
+            let coats = self.coats();
             self.materials.get_or_insert_with(|| Materials::new(self.material.clone())).dress(stage, coats);
         }
     }
@@ -236,7 +246,7 @@ impl FacettFeatures {
         self.point_rules.take_if(|(old, _)| *old != hash || godot::init::is_editor_hint());
         let (_, point_rules) = self.point_rules.get_or_insert_with(|| (hash, read_rules(&self.point_meshes)));
         let Some(index) = index.filter(|_| !stage.views.is_empty()) else {
-            self.stream = None;
+            self.stream.take().into_iter().for_each(Stream::end);
             return Ok(true);
         };
         let wishes = Wishes {
@@ -249,9 +259,10 @@ impl FacettFeatures {
             materials: self.materials.as_ref(),
             point_rules: point_rules.as_deref().unwrap_or_default(),
         };
-        let stream = match self.stream.take().filter(|stream| stream.fits(stage, &wishes)) {
-            Some(stream) => self.stream.insert(stream),
-            None => self.stream.insert(Stream::new(stage, &wishes)?),
+        self.stream.take_if(|stream| !stream.fits(stage, &wishes)).into_iter().for_each(Stream::end);
+        let stream = match &mut self.stream {
+            Some(stream) => stream,
+            absent => absent.insert(Stream::new(stage, &wishes, &self.retired)?),
         };
         stream.step(stage, wishes)?;
         point_rules.as_ref().map(|_| stream.stats().is_settled).map_err(Error::clone)
@@ -281,6 +292,7 @@ impl Prop for FacettFeatures {
             self.emit_later("loaded");
         }
         let drawn = self.draw(stage, index.as_ref());
+        self.drawn_with = (!self.retired.free_some()).then_some((self.layers, self.cast_shadows));
         let failure = source.borrow().error().cloned().or(drawn.clone().err()).or(self.solids.borrow().error.clone());
         // Nothing more will come after an error, and a script that waits must go on to find it.
         let is_settled =
@@ -300,5 +312,17 @@ impl Prop for FacettFeatures {
 
     fn clear(&mut self) {
         (self.stream, self.settled_with) = (None, None);
+        self.retired = Retired::default();
+    }
+
+    fn is_idle(&mut self) -> bool {
+        self.tell_physics();
+        let is_dressed =
+            |materials: &Materials| materials.is_made_from(&self.material) && materials.wears(&self.coats());
+        self.drawn_with == Some((self.layers, self.cast_shadows))
+            && self.has_settled()
+            && self.error.is_none()
+            && self.solids.borrow().error.is_none()
+            && self.materials.as_ref().is_none_or(is_dressed)
     }
 }

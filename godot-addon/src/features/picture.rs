@@ -9,6 +9,8 @@ use glam::{DAffine3, DVec3};
 use godot::classes::RenderingServer;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// The range that a mesh shows is hidden in its transform at this scale, since Compatibility has instance uniforms
 /// for only a few hundred meshes. `features.gdshaderinc` has the same number.
@@ -78,11 +80,35 @@ impl Drop for Piece {
     }
 }
 
+/// Meshes that are hidden, and waiting to be freed. Clones are the same list, which outlasts pictures.
+#[derive(Clone, Default)]
+pub struct Retired(Rc<RefCell<Vec<Piece>>>);
+
+impl Retired {
+    fn add(&self, piece: Piece) {
+        if piece.is_drawn() {
+            RenderingServer::singleton().instance_set_visible(piece.instance, false);
+        }
+        self.0.borrow_mut().push(piece);
+    }
+
+    /// Returns whether any are left.
+    pub fn free_some(&self) -> bool {
+        self.free(FREED_IN_A_STEP)
+    }
+
+    fn free(&self, count: usize) -> bool {
+        let mut pieces = self.0.borrow_mut();
+        let kept = pieces.len().saturating_sub(count);
+        pieces.truncate(kept);
+        kept > 0
+    }
+}
+
 pub struct Picture {
-    /// In the order of their ids. Both lists are dropped before their materials.
+    /// In the order of their ids.
     pieces: Vec<Piece>,
-    /// Hidden, and waiting to be freed.
-    retired: Vec<Piece>,
+    retired: Retired,
     pub materials: Materials,
     scenario: Rid,
     body_to_scene: DAffine3,
@@ -92,8 +118,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(scenario: Rid, materials: Materials, appearance: Appearance) -> Self {
-        let (pieces, retired, body_to_scene, views) = Default::default();
+    pub fn new(scenario: Rid, materials: Materials, appearance: Appearance, retired: Retired) -> Self {
+        let (pieces, body_to_scene, views) = Default::default();
         Self { pieces, retired, materials, scenario, body_to_scene, appearance, views }
     }
 
@@ -117,20 +143,13 @@ impl Picture {
             return;
         }
         ids.sort_unstable();
-        for piece in self.pieces.extract_if(.., |piece| ids.binary_search(&piece.id).is_ok()) {
-            if piece.is_drawn() {
-                RenderingServer::singleton().instance_set_visible(piece.instance, false);
-            }
-            self.retired.push(piece);
-        }
-    }
-
-    pub fn free_some(&mut self, arriving: usize) {
-        self.retired.truncate(self.retired.len().saturating_sub(FREED_IN_A_STEP + arriving));
+        let gone = self.pieces.extract_if(.., |piece| ids.binary_search(&piece.id).is_ok());
+        gone.for_each(|piece| self.retired.add(piece));
     }
 
     /// It is hidden until it is shown.
     pub fn add(&mut self, id: u64, triangles: &Triangles) {
+        self.retired.free(1);
         let (mesh, [min, max]) = (triangles.upload(), triangles.bounds_m.map(|corner| corner.as_dvec3()));
         let piece = Piece {
             id,
@@ -183,5 +202,11 @@ impl Picture {
                 RenderingServer::singleton().instance_set_ignore_culling(piece.instance, is_forced);
             }
         }
+    }
+}
+
+impl Drop for Picture {
+    fn drop(&mut self) {
+        self.pieces.drain(..).for_each(|piece| self.retired.add(piece));
     }
 }

@@ -1,6 +1,7 @@
 //! A node's features: what they are read from, and their index on the present world.
 
 use crate::files;
+use crate::world::discard;
 use facett::props::features::{Index, Indexing, generate_city};
 use facett::props::vectors::{ReadOptions, Vectors};
 use facett::{Error, Result, World};
@@ -28,7 +29,8 @@ pub struct Source {
 impl Source {
     /// Reading starts afresh, even if the origin is the same.
     pub fn set_origin(&mut self, origin: Option<Origin>) {
-        *self = Self { origin, progress: None };
+        self.origin = origin;
+        self.progress.take().into_iter().for_each(discard);
     }
 
     pub fn origin(&self) -> Option<&Origin> {

@@ -2,10 +2,11 @@
 
 use super::materials::Materials;
 use super::packed::Packed;
-use super::picture::{Appearance, Picture};
+use super::picture::{Appearance, Picture, Retired};
 use super::points::{PointRule, Points};
 use crate::draw::Stage;
 use crate::scatter::{self, Model};
+use crate::world::discard;
 use facett::Result;
 use facett::props::features::{FeatureOptions, FeatureStats, FeatureStreamer, Index};
 use std::sync::Arc;
@@ -31,14 +32,14 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(stage: &Stage, wishes: &Wishes) -> Result<Self> {
+    pub fn new(stage: &Stage, wishes: &Wishes, retired: &Retired) -> Result<Self> {
         let (shape, vectors) = (*stage.world.shape(), wishes.index.vectors().clone());
         let (rules, models): (Vec<_>, Vec<_>) = wishes.point_rules.iter().cloned().unzip();
         let pack = move |mesh| Packed::new(mesh, &shape, &vectors, &rules);
         let (world, index, pool) = (stage.world.clone(), wishes.index.clone(), stage.context.pool().clone());
         let streamer = FeatureStreamer::with_meshes(world, index, pool, wishes.options, pack)?;
         let drawing = stage.scene().zip(wishes.materials).map(|(scene, materials)| {
-            let picture = Picture::new(scene.get_scenario(), materials.clone(), wishes.appearance);
+            let picture = Picture::new(scene.get_scenario(), materials.clone(), wishes.appearance, retired.clone());
             (picture, Points::new(scene.clone(), models))
         });
         Ok(Self { streamer, point_rules: wishes.point_rules.to_vec(), drawing })
@@ -63,7 +64,6 @@ impl Stream {
         let Some((picture, points)) = &mut self.drawing else { return result };
         picture.follow(stage.body_to_scene, wishes.appearance);
         picture.remove(&mut frame.left);
-        picture.free_some(arrived.len());
         frame.left.iter().for_each(|&id| points.remove(id));
         for (id, packed) in arrived {
             match packed {
@@ -80,6 +80,11 @@ impl Stream {
         let shadow_distance_m = if casts_shadows { POINT_SHADOW_DISTANCE_M } else { 0.0 };
         let drawn = points.draw(stage, scatter::Appearance { layers, shadow_distance_m });
         result.and(drawn).and(picture.materials.failure.clone())
+    }
+
+    /// The streamer may be the last to hold a large index, so it is freed off the main thread.
+    pub fn end(self) {
+        discard(self.streamer);
     }
 
     pub fn stats(&self) -> FeatureStats {

@@ -25,6 +25,12 @@ impl Seen {
     fn new((viewport, camera): (Gd<Viewport>, Gd<Camera3D>)) -> Self {
         Self { sight: Sight::of(&camera, &viewport), camera, viewport, is_read_only: false }
     }
+
+    /// Its own camera may have been freed, and then only the id can be compared.
+    #[inline]
+    fn is_like(&self, camera: &Gd<Camera3D>, sight: &Sight) -> bool {
+        self.camera.instance_id_unchecked() == camera.instance_id_unchecked() && self.sight == *sight
+    }
 }
 
 /// The viewports that have had a 3D camera, oldest first. A game's many pop-ups are not among them.
@@ -47,6 +53,13 @@ impl Viewports {
             *shared = Rc::downgrade(&viewports);
             viewports
         })
+    }
+
+    /// Whether no other viewport has had a camera.
+    #[inline]
+    fn is_only(&self, own: &Gd<Viewport>) -> bool {
+        self.cameras.is_empty()
+            && matches!(&self.known.borrow()[..], [only] if only.instance_id_unchecked() == own.instance_id_unchecked())
     }
 
     /// Those that draw the same world as `own`, with their cameras.
@@ -116,6 +129,20 @@ impl Cameras {
                 own.into_iter().chain(others).map(Seen::new).collect()
             }
             Audience::Editor(previewed) => self.look_in_editor(previewed),
+        }
+    }
+
+    /// Whether `look` would give the same again.
+    #[inline]
+    pub fn still_see(&self, seen: &[Seen], layers: u32) -> bool {
+        match (&self.audience, seen) {
+            (Audience::Game(viewports), [only]) if viewports.is_only(&self.own) => {
+                self.own.get_camera_3d().is_some_and(|camera| only.is_like(&camera, &Sight::of(&camera, &self.own)))
+            }
+            _ => {
+                let now = self.look(layers);
+                now.len() == seen.len() && seen.iter().zip(&now).all(|(old, new)| old.is_like(&new.camera, &new.sight))
+            }
         }
     }
 

@@ -21,11 +21,11 @@ pub struct Span {
 }
 
 impl Span {
-    /// Of a streamer's last frame, over ground of this height, on a body drawn at this scale.
-    pub fn of(streamer: &Streamer, view: &View, ground_height_m: f32, scale: f64) -> Self {
+    /// Of a streamer's last frame, on a body drawn at this scale.
+    pub fn of(streamer: &Streamer, view: &View, scale: f64) -> Self {
         let frame = streamer.frame();
         let reaches_m = frame.selection.patches.iter().map(|patch| patch.centre.distance(view.eye) + patch.radius_m);
-        let height_m = frame.world.shape().project(view.eye).1 - f64::from(ground_height_m);
+        let height_m = frame.world.shape().project(view.eye).1 - f64::from(streamer.ground_height_m(view.eye));
         Self { clearance_m: height_m.abs() * scale, reach_m: reaches_m.fold(0.0, f64::max) * scale }
     }
 

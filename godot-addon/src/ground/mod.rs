@@ -6,18 +6,20 @@ mod lodging;
 mod memory;
 mod picture;
 mod seat;
+mod settings;
 mod sight;
 mod stats;
 
 pub use cameras::{Cameras, lead_camera};
 pub use lodging::Lodging;
-pub use picture::{Headless, Settings, is_headless, is_in_editor};
 pub use seat::{Seat, standing};
+pub use settings::{Headless, Settings, is_headless, is_in_editor};
 
 use crate::answers::{Answers, Publication};
 use crate::convert::exact_transform;
 use crate::scene::{Member, SceneFrame};
 use crate::stamp::Edits;
+use crate::stir::stir;
 use facett::{Context, Error, Result, SelectOptions, Selector, World};
 use glam::DAffine3;
 use godot::classes::Camera3D;
@@ -160,12 +162,15 @@ impl Ground {
 
     /// The part of `sync` that asks nothing of the engine.
     fn take_seat(&mut self, node: InstanceId, unedited: &World, seat: Seat) -> Result<()> {
-        if !self.unedited.as_ref().is_some_and(|old| old.is(unedited)) {
+        if !self.is_of(unedited) {
             (self.unedited, self.world) = (Some(unedited.clone()), Some(unedited.clone()));
             (self.selector, self.error) = (None, None);
         }
         let Some((frame, node_to_scene)) = self.frame.as_ref().zip(self.node_to_scene) else { return Ok(()) };
-        self.body_to_space = self.seating.body_to_space(unedited, seat, frame, exact_transform(node_to_scene))?;
+        let body_to_space = self.seating.body_to_space(unedited, seat, frame, exact_transform(node_to_scene))?;
+        if std::mem::replace(&mut self.body_to_space, body_to_space) != body_to_space {
+            stir();
+        }
         let is_upright = self.is_upright();
         frame.join(node, Member { shape: *unedited.shape(), body_to_space: self.body_to_space, is_upright });
         Ok(())
@@ -201,7 +206,22 @@ impl Ground {
 
     /// Whether a camera or the ground has moved since the last step.
     pub fn is_stale(&self) -> bool {
-        self.picture.is_stale(self.body_to_scene())
+        self.picture.has_moved_to(self.body_to_scene()) || self.picture.has_camera_changed()
+    }
+
+    /// Whether the last step left nothing to do. A system's ground always has, as its sun moves.
+    pub fn is_idle(&self) -> bool {
+        self.lodging.is_none() && self.error.is_none() && self.picture.is_idle()
+    }
+
+    #[inline]
+    pub fn is_undisturbed(&mut self) -> bool {
+        self.error.is_none() && self.world.as_ref().is_some_and(|world| self.picture.is_undisturbed(world))
+    }
+
+    /// Whether this is its world, apart from stamps.
+    pub fn is_of(&self, world: &World) -> bool {
+        self.unedited.as_ref().is_some_and(|unedited| unedited.is(world))
     }
 
     /// Streams and draws one frame. Returns whether the ground has just settled.

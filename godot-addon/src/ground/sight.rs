@@ -18,6 +18,7 @@ pub struct Sight {
 }
 
 impl Sight {
+    #[inline]
     pub fn of(camera: &Gd<Camera3D>, viewport: &Gd<Viewport>) -> Self {
         // The visible rectangle is in canvas units, which a stretched window scales.
         let height_px = viewport.get_visible_rect().size.y * viewport.get_stretch_transform().b.y;

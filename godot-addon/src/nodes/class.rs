@@ -1,10 +1,12 @@
 //! The two classes, with their properties and signals. The doc comments are Godot's built-in help.
 
+use super::lull::Lull;
 use crate::draw::FacettTextureSet;
 use crate::editor::Warnings;
 use crate::ground::Ground;
 use crate::physics::Solid;
 use crate::source::{ArchiveUse, DEFAULT_ARCHIVE_PATH, Producer};
+use crate::stir::stir;
 use crate::world::FacettWorld;
 use facett::produce::ArchiveLimits;
 use facett::{Grid, SelectOptions, StreamOptions, World};
@@ -123,6 +125,7 @@ macro_rules! ground_class {
             pub(crate) archive: ArchiveUse,
             /// The archive's file. Its folder must exist.
             #[export]
+            #[var(set = set_archive_path)]
             #[init(val = DEFAULT_ARCHIVE_PATH.into())]
             pub(crate) archive_path: GString,
             /// The most that the archive takes on disk.
@@ -138,6 +141,7 @@ macro_rules! ground_class {
             #[export(storage)]
             pub(crate) terrain_version: u32,
 
+            pub(super) lull: Option<Lull>,
             pub(crate) default_world: Option<World>,
             pub(crate) solid: Option<Solid>,
             pub(crate) ground: Ground,
@@ -164,12 +168,22 @@ macro_rules! ground_class {
             fn set_world(&mut self, world: Option<Gd<FacettWorld>>) {
                 self.world = world;
                 self.ground.publication.withdraw();
+                stir();
+            }
+
+            /// Sets `archive_path`.
+            #[func]
+            fn set_archive_path(&mut self, path: GString) {
+                self.archive_path = path;
+                stir();
             }
 
             /// Internal. Tweens and deferred calls move cameras after `_process`, and culling must not lag them.
             #[func]
             fn _before_draw(&mut self) {
-                if self.ground.is_stale() && (self.base().can_process() || self.runs_while_paused()) {
+                let is_stale =
+                    if self.is_unstirred() { self.ground.picture.has_camera_changed() } else { self.ground.is_stale() };
+                if is_stale && (self.base().can_process() || self.runs_while_paused()) {
                     self.step(0.0);
                 }
             }

@@ -6,6 +6,7 @@ use crate::draw::{Appearance, Finish};
 use crate::ground::{Ground, Headless, Settings, is_in_editor};
 use crate::physics::Solid;
 use crate::source::SourceSettings;
+use crate::stir::{stir, stirs};
 use crate::world::stamp;
 use facett::universe::paint::Stage;
 use facett::{Error, Grid, Result, SelectOptions, StreamOptions, World};
@@ -30,6 +31,7 @@ macro_rules! frames {
                     Node3DNotification::READY => self.start(),
                     Node3DNotification::INTERNAL_PROCESS => self.advance(),
                     Node3DNotification::EXIT_TREE => self.exit(),
+                    Node3DNotification::ENTER_WORLD | Node3DNotification::VISIBILITY_CHANGED => stir(),
                     _ => {}
                 }
             }
@@ -67,10 +69,21 @@ macro_rules! frames {
                 !self.base().can_process() && self.base().get_process_mode() == ProcessMode::INHERIT
             }
 
+            #[inline]
             pub(super) fn advance(&mut self) {
+                if !self.lull_lasts() {
+                    self.advance_in_full();
+                }
+            }
+
+            #[inline(never)]
+            fn advance_in_full(&mut self) {
+                let stirs = stirs();
+                self.lull = None;
                 if self.sync_without_waiting() {
                     self.follow_cameras();
                     self.step(self.base().get_process_delta_time());
+                    self.try_lull(stirs);
                 }
                 if is_in_editor() {
                     let node = self.base().clone();
@@ -93,7 +106,7 @@ macro_rules! frames {
             }
 
             fn exit_scene(&mut self) {
-                (self.solid, self.viewport) = (None, None);
+                (self.solid, self.viewport, self.lull) = (None, None, None);
                 self.ground.exit(self.base().instance_id());
             }
 
@@ -212,6 +225,7 @@ macro_rules! frames {
             }
 
             pub(super) fn step(&mut self, dt_s: f64) {
+                self.lull = None;
                 let node = self.base().clone();
                 self.ground.picture.note_waiting(|| node.has_connections("settled"));
                 let result = self.settings().and_then(|settings| self.ground.step(&settings, dt_s));

@@ -3,6 +3,7 @@
 
 mod class;
 mod frames;
+mod lull;
 mod methods;
 
 use crate::ground::Seat;

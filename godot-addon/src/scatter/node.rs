@@ -9,6 +9,7 @@ use crate::draw::{Attachment, Prop, Stage, props_under};
 use crate::features::FacettFeatures;
 use crate::ground::is_in_editor;
 use crate::physics::{SolidProps, Surface};
+use crate::stir::stir;
 use facett::props::scatter::{KeepOff, ScatterOptions};
 use facett::{Error, Result, SelectOptions, World};
 use godot::classes::PhysicsMaterial;
@@ -99,6 +100,8 @@ pub struct FacettScatter {
     #[init(val = !crate::ground::is_headless())]
     pub(super) has_cameras: bool,
     pub(super) was_settled: bool,
+    /// What the last step was given, with the revision of its planting.
+    stepped: Option<(ScatterOptions, Appearance, u64)>,
     base: Base<Node3D>,
 }
 
@@ -134,6 +137,7 @@ impl INode3D for FacettScatter {
                 (self.attachment, self.solid) = (None, None);
                 (self.stream, self.planter, self.was_settled) = Default::default();
             }
+            Node3DNotification::VISIBILITY_CHANGED => stir(),
             _ => {}
         }
     }
@@ -153,6 +157,7 @@ impl INode3D for FacettScatter {
 impl Prop for FacettScatter {
     fn step(&mut self, stage: &mut Stage) {
         let result = self.advance(stage);
+        self.stepped = Some((self.unchecked_options(), self.appearance(), self.planter.revision()));
         let is_settled = result.is_ok() && self.stream.is_settled() && !self.awaits_features();
         if result.is_ok() && self.error.take().is_some() {
             self.update_warnings();
@@ -167,6 +172,12 @@ impl Prop for FacettScatter {
         self.was_settled = false;
         self.stream.rest();
         self.planter.forget();
+    }
+
+    fn is_idle(&mut self) -> bool {
+        let revision = self.planter.lasting_revision(self.preset_rocks, &self.rules);
+        let now = revision.map(|revision| (self.unchecked_options(), self.appearance(), revision));
+        self.was_settled && self.error.is_none() && now == self.stepped
     }
 }
 
@@ -189,7 +200,7 @@ impl FacettScatter {
     }
 
     fn advance(&mut self, stage: &mut Stage) -> Result<()> {
-        let appearance = Appearance { layers: self.layers, shadow_distance_m: self.shadow_distance_m };
+        let appearance = self.appearance();
         self.has_cameras = !stage.views.is_empty();
         let (options, is_visible) = (self.options(), self.is_seen());
         let ready = options.and_then(|options| Ok((self.planting(stage.world, is_in_editor())?.clone(), options)));
@@ -213,9 +224,17 @@ impl FacettScatter {
         if self.shadow_distance_m.is_nan() || self.shadow_distance_m < 0.0 {
             return Err(Error::invalid("shadow_distance_m", self.shadow_distance_m, "0 or more"));
         }
-        let Self { density, range_scale, max_objects, fade_s, .. } = *self;
-        let options = ScatterOptions { density, range_scale, max_objects, fade_s, ..ScatterOptions::default() };
+        let options = self.unchecked_options();
         options.check().map(|()| options)
+    }
+
+    fn unchecked_options(&self) -> ScatterOptions {
+        let Self { density, range_scale, max_objects, fade_s, .. } = *self;
+        ScatterOptions { density, range_scale, max_objects, fade_s, ..ScatterOptions::default() }
+    }
+
+    fn appearance(&self) -> Appearance {
+        Appearance { layers: self.layers, shadow_distance_m: self.shadow_distance_m }
     }
 
     /// Unless `is_thorough`, a change to a rule may be noticed a few calls late.

@@ -5,6 +5,7 @@ use super::rule::{FacettScatterRule, Recipe};
 use facett::props::scatter::{KeepOff, Rule, Scatter};
 use facett::{Result, World};
 use godot::prelude::*;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -52,23 +53,50 @@ impl Planter {
 
     /// For a frame, which only now and then has time to read one of the rules.
     pub fn glance(&mut self, wishes: Wishes) -> Result<&Planting> {
+        let read = self.next_reading();
+        self.follow(wishes, read)
+    }
+
+    /// A glance at the rules alone. `None` if the planting must be made again.
+    pub fn lasting_revision(&mut self, has_rocks: bool, rules: &Array<Option<Gd<FacettScatterRule>>>) -> Option<u64> {
+        let read = self.next_reading();
+        if !self.has_same_rules(has_rocks, rules, read) {
+            self.forget();
+        }
+        self.made.as_ref().map(|_| self.revision)
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn next_reading(&mut self) -> Range<usize> {
         self.glances = self.glances.wrapping_add(1);
         let index = self.glances / GLANCES_PER_READING % self.recipes.len().max(1);
         let count = usize::from(self.glances.is_multiple_of(GLANCES_PER_READING) && !self.recipes.is_empty());
-        self.follow(wishes, index..index + count)
+        index..index + count
     }
 
     pub fn look(&mut self, wishes: Wishes) -> Result<&Planting> {
         self.follow(wishes, 0..self.recipes.len())
     }
 
-    fn follow(&mut self, wishes: Wishes, mut read: std::ops::Range<usize>) -> Result<&Planting> {
-        let Wishes { world, has_rocks, rules, keep_offs } = wishes;
+    fn has_same_rules(
+        &self,
+        has_rocks: bool,
+        rules: &Array<Option<Gd<FacettScatterRule>>>,
+        mut read: Range<usize>,
+    ) -> bool {
         let is_unchanged = |index: usize| match (&self.recipes[index], &recipe(rules, index)) {
             (Some(old), Some(new)) => old.is_like(new),
             (old, new) => old.is_none() && new.is_none(),
         };
-        let has_same_rules = self.has_rocks == has_rocks && self.recipes.len() == rules.len() && read.all(is_unchanged);
+        self.has_rocks == has_rocks && self.recipes.len() == rules.len() && read.all(is_unchanged)
+    }
+
+    fn follow(&mut self, wishes: Wishes, read: Range<usize>) -> Result<&Planting> {
+        let Wishes { world, has_rocks, rules, keep_offs } = wishes;
+        let has_same_rules = self.has_same_rules(has_rocks, rules, read);
         let is_same = |(old, new)| Arc::ptr_eq(old, new);
         let has_same_keep_offs =
             self.keep_offs.len() == keep_offs.len() && self.keep_offs.iter().zip(&keep_offs).all(is_same);

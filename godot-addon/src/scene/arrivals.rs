@@ -28,6 +28,11 @@ impl Arrivals {
         Self { tree, on_node_added, inbox }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.inbox.borrow().is_empty()
+    }
+
     /// Those that have come since the last call and are still in the tree. A node may come twice.
     pub fn take(&self) -> Vec<Gd<Node>> {
         let mut nodes = self.inbox.take();

@@ -18,6 +18,7 @@ pub use travel::{motion_of, set_motion};
 use crate::convert::{exact, exact_transform, rigid, rounded_transform};
 use crate::ground::lead_camera;
 use crate::physics;
+use crate::stir::stir;
 use facett::Shape;
 use facett::query::MAX_DISTANCE_M;
 use glam::{DAffine3, DQuat, DVec3};
@@ -233,6 +234,7 @@ impl SceneFrame {
             state.poses.retain(|id, _| id.lookup_validity());
             state.origin
         };
+        stir();
         for (mut node, pose) in carried.into_iter().zip(poses) {
             self.set_pose(&mut node, pose);
         }

@@ -3,6 +3,7 @@
 use super::day::Day;
 use super::{SHIFT_DISTANCE_M, SceneFrame, is_present};
 use crate::convert::{exact, rounded};
+use crate::stir::stir;
 use glam::DVec3;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, Viewport};
@@ -119,6 +120,7 @@ impl FacettOrigin {
         self.day = Day::default();
         if let Some(frame) = self.frame.take() {
             frame.state().origin.take_if(|origin| *origin == id);
+            stir();
         }
     }
 

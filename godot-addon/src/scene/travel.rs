@@ -2,6 +2,7 @@
 
 use super::{SceneFrame, bodies, carry};
 use crate::convert::{exact, rigid, rounded};
+use crate::stir::stir;
 use facett::universe::paint::FrameChange;
 use glam::{DAffine3, DVec3};
 use godot::classes::{CharacterBody3D, RigidBody3D, Viewport};
@@ -19,6 +20,7 @@ impl SceneFrame {
         let old = std::mem::replace(&mut state.space_to_scene, rigid(space_to_scene));
         let scene_to_space = state.space_to_scene.inverse();
         state.poses.values_mut().for_each(|pose| pose.in_space = scene_to_space * (old * pose.in_space));
+        stir();
     }
 
     /// Gives every moving body its velocity in the new frame, before space is changed to that.

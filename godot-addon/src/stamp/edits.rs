@@ -8,6 +8,7 @@ use super::pose::Setting;
 use super::roll;
 use crate::ground::is_in_editor;
 use crate::scene::SceneFrame;
+use crate::stir::stir;
 use facett::field::stamps::{Stamp, read_edits};
 use facett::{Error, Result, World};
 use glam::DAffine3;
@@ -181,6 +182,11 @@ impl Edits {
         self.worlds.as_ref().map(|(_, world)| world).ok_or_else(absent)
     }
 
+    fn replace_world(&mut self, edited: World) {
+        self.worlds.iter_mut().for_each(|(_, world)| *world = edited.clone());
+        stir();
+    }
+
     /// In rising order, but for those that the world itself lacks.
     pub fn removed(&self) -> impl Iterator<Item = u64> {
         self.removed.iter().copied()
@@ -188,7 +194,7 @@ impl Edits {
 
     pub fn set_removed(&mut self, id: u64, is_gone: bool) -> Result<()> {
         let edited = self.world()?.with_removed([(id, is_gone)])?;
-        self.worlds.iter_mut().for_each(|(_, world)| *world = edited.clone());
+        self.replace_world(edited);
         if is_gone {
             self.removed.insert(id);
         } else {
@@ -203,12 +209,14 @@ impl Edits {
         for id in ids {
             self.removed_by_scene.insert(id);
             self.are_removals_stale |= self.removed.insert(id);
+            stir();
         }
     }
 
     pub fn restore_all(&mut self) {
         self.are_removals_stale |= !std::mem::take(&mut self.removed).is_empty();
         self.removed_by_scene.clear();
+        stir();
     }
 
     /// The world with all that the game has done to it as its own edits, and without the scene's stamps.
@@ -258,7 +266,7 @@ impl Edits {
         let kept = FIRST_LOADED + loaded.len() as u64;
         let dropped = world.stamps().iter().filter(|&(id, _)| id >= kept).map(|(id, _)| (id, None));
         let edited = world.edited(dropped.chain(numbered(&loaded))).map_err(|cause| Error::malformed(path, cause))?;
-        self.worlds.iter_mut().for_each(|(_, world)| *world = edited.clone());
+        self.replace_world(edited);
         self.loaded = loaded;
         let removed = self.removed_by_scene.iter().copied().chain(file.removed).collect();
         self.are_removals_stale |= std::mem::replace(&mut self.removed, removed) != self.removed;

@@ -1,5 +1,6 @@
 //! Where stamps leave word for their ground, so that a ground never has to look for changes.
 
+use crate::stir::stir;
 use godot::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -17,6 +18,7 @@ pub fn tell(ground: InstanceId, stamp: InstanceId) {
         news.retain(|ground, _| ground.lookup_validity());
     }
     news.entry(ground).or_default().insert(stamp);
+    stir();
 }
 
 pub fn has_news(ground: InstanceId) -> bool {

@@ -72,6 +72,38 @@ func test_a_still_camera_costs_no_selection_or_request() -> void:
 	check(stats.tiles > 0 and stats.cache_bytes <= planet.cache_mb << 20, "the cache is in budget")
 
 
+func test_a_change_after_still_frames_is_met_in_the_next_frame() -> void:
+	var planet := add_planet("moonlike")
+	var camera := add_camera()
+	planet.cell_px = 64.0
+	var changes: Dictionary[String, Callable] = {
+		"the camera's place": camera.translate.bind(Vector3.UP),
+		"the lens": camera.set_fov.bind(70.0),
+		"the window's size": root.set_size.bind(Vector2i(640, 360)),
+		"another camera": func() -> void: add_camera().make_current(),
+		"the ground's place": planet.translate.bind(Vector3.DOWN),
+		"a property": planet.set_shadow_distance_m.bind(100.0),
+		"the world's seed": planet.world.set_seed.bind(7),
+		"a teleport": func() -> void: planet.place(root.get_camera_3d(), 10.0, 20.0, 2.0),
+		"one that leaves the camera's transform as it was":
+		func() -> void: planet.place(root.get_camera_3d(), 11.0, 20.0, 2.0),
+		"a stamp": func() -> void: add(FacettStamp.new(), planet),
+		"another viewport": func() -> void: add_camera(add(SubViewport.new())),
+	}
+	for what in changes:
+		await settle(planet)
+		await frames(20)
+		var before := planet.get_stats()
+		changes[what].call()
+		await frames(1)
+		var stats := planet.get_stats()
+		var is_met: bool = (
+			stats.selections > before.selections or stats.requested > before.requested
+		)
+		check(is_met, "%s is noticed" % what)
+	root.size = Vector2i(320, 180)
+
+
 func test_a_paused_game_still_streams() -> void:
 	var planet := add_planet()
 	add_camera()

@@ -1,7 +1,7 @@
 //! The records of every object round the cameras, in a texture array whose layers are uploaded one by one.
 
 use super::packed::{Packed, Record, Spread};
-use crate::draw::{atlas_layer_limit, image_of};
+use crate::draw::{Writer, atlas_layer_limit, image_of};
 use facett::{Error, Result};
 use godot::classes::image::Format;
 use godot::classes::{Image, Texture2DArray};
@@ -25,7 +25,7 @@ pub struct Held {
 }
 
 struct Page {
-    /// `None` until the page is first used. An image shares these bytes, and so needs no copy.
+    /// `None` until the page is first used.
     records: Option<PackedByteArray>,
     /// A bit for each block.
     free: u64,
@@ -48,7 +48,7 @@ pub struct Store {
     /// Whether there is anything to upload.
     is_changed: bool,
     /// `None` when the pages have outgrown it.
-    texture: Option<Gd<Texture2DArray>>,
+    texture: Option<(Gd<Texture2DArray>, Writer)>,
 }
 
 impl Store {
@@ -115,10 +115,10 @@ impl Store {
         if !std::mem::take(&mut self.is_changed) {
             return None;
         }
-        if let Some(texture) = &mut self.texture {
+        if let Some((_, writer)) = &mut self.texture {
             for (layer, page) in self.pages.iter_mut().enumerate() {
                 if let (true, Some(records)) = (std::mem::take(&mut page.is_changed), &page.records) {
-                    texture.update_layer(&page_image(records), layer as i32);
+                    writer.write(layer, records);
                 }
             }
             return None;
@@ -128,6 +128,7 @@ impl Store {
         let mut texture = Texture2DArray::new_gd();
         texture.create_from_images(&images.collect());
         self.pages.iter_mut().for_each(|page| page.is_changed = false);
-        Some(self.texture.insert(texture).clone())
+        self.texture = Some((texture.clone(), Writer::new(texture.get_rid(), &filler)));
+        Some(texture)
     }
 }
