@@ -148,6 +148,24 @@ fn looking_ahead_fetches_tiles_before_they_are_wanted() {
 }
 
 #[test]
+fn looking_ahead_takes_a_third_of_a_frame() {
+    let world = earth();
+    let [view] = standing(&world, [10.0, 20.0]);
+    let options = StreamOptions { look_ahead_s: 60.0, ..options(5000) };
+    let (mut rig, mut most) = (Rig::settled(&world, options, &[view]), 0);
+    for frame in 1..40 {
+        let eye = view.eye + (view.forward + view.up).normalize() * 0.1 * f64::from(frame);
+        let (starved, before) = (rig.frame().stats.starved, rig.frame().stats.requested);
+        let frame = rig.update(&[View { eye, ..view }], FRAME_S);
+        if starved + frame.stats.starved == 0 {
+            most = most.max(frame.arrived.len()).max((frame.stats.requested - before) as usize);
+        }
+        rig.serve_all();
+    }
+    assert_eq!(most, 8);
+}
+
+#[test]
 fn requests_go_in_view_first_and_coarsest_first() {
     let world = earth();
     let (views, options) = (standing(&world, [10.0, 20.0]), options(5000));
@@ -200,6 +218,11 @@ fn a_still_eye_holds_its_selection() {
         let frame = rig.update(&crept(0.001 * f64::from(millimetres)), FRAME_S);
         assert!(!frame.stats.has_selected && frame.selection == selection && frame.stats.requested == requested);
     }
+    assert!(!rig.streamer.is_idle(), "the eye has not stopped");
+    for _ in 0..15 {
+        rig.update(&crept(0.004), FRAME_S);
+    }
+    assert!(rig.streamer.is_idle());
     assert!(rig.update(&crept(0.006), FRAME_S).stats.has_selected, "small steps add up");
     let zoomed = View { lens: Lens::Perspective { vertical_fov_deg: 59.0 }, ..crept(0.006)[0] };
     assert!(rig.update(&[zoomed], FRAME_S).stats.has_selected);
