@@ -14,6 +14,9 @@ pub fn quantile(share: f64) -> f32 {
     (0.125 * libm::log(share / (1.0 - share))) as f32
 }
 
+/// Spreads a corner's hash over the high bits.
+pub const CORNER_MIX: u32 = 0x9e37_79b1;
+
 /// Corner gradients stay whole 32-bit integers until the end, which saves scaling each one.
 const GRADIENT_UNIT: f64 = 1.0 / (1u32 << 31) as f64;
 
@@ -21,11 +24,13 @@ const GRADIENT_UNIT: f64 = 1.0 / (1u32 << 31) as f64;
 pub struct Noise {
     pub cells: Cells,
     to_body_gradient: Matrix,
+    /// `CORNER_MIX`. A compiler that sees a constant turns the shifts of each product into slower multiplications.
+    mix: u32,
 }
 
 impl Noise {
     pub fn new(cells: Cells) -> Self {
-        Self { to_body_gradient: Matrix::new(cells.cells_per_m.transpose() * GRADIENT_UNIT), cells }
+        Self { to_body_gradient: Matrix::new(cells.cells_per_m.transpose() * GRADIENT_UNIT), cells, mix: CORNER_MIX }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -33,10 +38,24 @@ impl Noise {
         let x = Axis::new(self.cells.locate(lanes, position, 0));
         let y = Axis::new(self.cells.locate(lanes, position, 1));
         let z = Axis::new(self.cells.locate(lanes, position, 2));
-        let near = face(lanes, &x, &y, z.hashes[0] ^ self.cells.seed, z.offsets[0]);
-        let far = face(lanes, &x, &y, z.hashes[1] ^ self.cells.seed, z.offsets[1]);
+        let near = self.face(lanes, &x, &y, z.hashes[0] ^ self.cells.seed, z.offsets[0]);
+        let far = self.face(lanes, &x, &y, z.hashes[1] ^ self.cells.seed, z.offsets[1]);
         let noise = z.blend(2, near, far);
         Dual { value: noise.value * GRADIENT_UNIT as f32, gradient: self.to_body_gradient.apply::<L>(noise.gradient) }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn face<L: Lanes>(&self, lanes: L, x: &Axis<L>, y: &Axis<L>, hash: L::U, dz: L::F) -> Dual<L> {
+        let low = self.edge(lanes, x, hash ^ y.hashes[0], y.offsets[0], dz);
+        let high = self.edge(lanes, x, hash ^ y.hashes[1], y.offsets[1], dz);
+        y.blend(1, low, high)
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn edge<L: Lanes>(&self, lanes: L, x: &Axis<L>, hash: L::U, dy: L::F, dz: L::F) -> Dual<L> {
+        let low = corner(lanes, (hash ^ x.hashes[0]) * self.mix, [x.offsets[0], dy, dz]);
+        let high = corner(lanes, (hash ^ x.hashes[1]) * self.mix, [x.offsets[1], dy, dz]);
+        x.blend(0, low, high)
     }
 }
 
@@ -71,22 +90,7 @@ impl<L: Lanes> Axis<L> {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn face<L: Lanes>(lanes: L, x: &Axis<L>, y: &Axis<L>, hash: L::U, dz: L::F) -> Dual<L> {
-    let low = edge(lanes, x, hash ^ y.hashes[0], y.offsets[0], dz);
-    let high = edge(lanes, x, hash ^ y.hashes[1], y.offsets[1], dz);
-    y.blend(1, low, high)
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn edge<L: Lanes>(lanes: L, x: &Axis<L>, hash: L::U, dy: L::F, dz: L::F) -> Dual<L> {
-    let low = corner(lanes, hash ^ x.hashes[0], [x.offsets[0], dy, dz]);
-    let high = corner(lanes, hash ^ x.hashes[1], [x.offsets[1], dy, dz]);
-    x.blend(0, low, high)
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn corner<L: Lanes>(lanes: L, hash: L::U, offset: [L::F; 3]) -> Dual<L> {
-    let bits = hash * 0x9e37_79b1;
+fn corner<L: Lanes>(lanes: L, bits: L::U, offset: [L::F; 3]) -> Dual<L> {
     let gradient = [lanes.to_float(bits), lanes.to_float(bits << 7), lanes.to_float(bits << 14)];
     Dual { value: lanes.dot(gradient, offset), gradient }
 }

@@ -29,6 +29,8 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
+    /// Inlined, so that a point query does not copy its buffers about.
+    #[inline(always)]
     pub fn new(
         field: &'a Stratum,
         band: Band,

@@ -60,6 +60,7 @@ impl Stratum {
         ]
     }
 
+    #[inline(always)]
     pub fn schedule<'a>(&'a self, band: Band, is_drawn: bool, cancel: &'a Cancel) -> Result<Schedule<'a>> {
         let drainage =
             if self.climate.is_some() && Drainage::shows_in(&self.shape, band) { self.drainage(cancel)? } else { None };

@@ -65,6 +65,6 @@ macro_rules! steps {
 }
 
 steps!(
-    by_vector: Swell, Continents, Detail, Octave, Cracks, Dunes, Volcanoes, Bumps, Terraces, Stencil;
-    by_group: Craters, Gullies
+    by_vector: Swell, Continents, Detail, Cracks, Dunes, Volcanoes, Bumps, Terraces, Stencil;
+    by_group: Octave, Craters, Gullies
 );

@@ -2,6 +2,7 @@
 
 use super::{Reach, UNGAINED};
 use crate::field::dual::Dual;
+use crate::field::group::Group;
 use crate::field::lanes::Lanes;
 use crate::field::noise::{NOISE_BOUND, Noise};
 use crate::field::sums::{Gain, Place, Sums};
@@ -22,8 +23,18 @@ pub struct Octave {
 
 impl Octave {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn apply<L: Lanes>(&self, lanes: L, place: &Place<L>, sums: &mut Sums<L>) {
-        let noise = self.noise.at(lanes, place.position);
+    pub fn apply<L: Lanes>(&self, lanes: L, places: &[Place<L>], sums: &mut [Sums<L>]) {
+        let mut noises = Group::new();
+        for place in places {
+            noises.push(self.noise.at(lanes, place.position));
+        }
+        for (&noise, sums) in noises.iter().zip(sums) {
+            self.add(lanes, noise, sums);
+        }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn add<L: Lanes>(&self, lanes: L, noise: Dual<L>, sums: &mut Sums<L>) {
         sums.raise(
             noise,
             sums.gain(Gain::Hills) * self.hills_m + sums.gain(Gain::Roughness) * self.roughness_m + self.swell_m,

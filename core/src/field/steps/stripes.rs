@@ -9,7 +9,7 @@ use crate::field::cells::{Cells, Matrix};
 use crate::field::dual::Dual;
 use crate::field::group::Group;
 use crate::field::lanes::Lanes;
-use crate::field::noise::Axis;
+use crate::field::noise::{Axis, CORNER_MIX};
 use crate::field::sums::{Gain, Place, Sums};
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ impl Stripes {
     /// A triangle wave, rounded just enough that its slope is continuous.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn wave<L: Lanes>(&self, lanes: L, hash: L::U, phase: L::F, waves: [L::F; 3]) -> Dual<L> {
-        let phase = phase + lanes.to_float(hash * 0x9e37_79b1) * (0.3 / (1u32 << 31) as f32);
+        let phase = phase + lanes.to_float(hash * CORNER_MIX) * (0.3 / (1u32 << 31) as f32);
         let turn = phase - lanes.floor(phase);
         let (up, down) = (2.0 / self.crest, -2.0 / (1.0 - self.crest));
         let rate = lanes.if_less(turn, lanes.splat(self.crest), lanes.splat(up), lanes.splat(down));

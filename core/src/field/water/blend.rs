@@ -70,21 +70,25 @@ impl<L: Lanes> Blend<L> {
     /// Adds a piece to some blends of a group.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add(blends: &mut [Self], chosen: Chosen, piece: &Piece, setting: &Setting) {
-        let mut measures = Group::new();
-        for index in chosen {
-            measures.push(blends[index].measure(piece));
+        // The compiler can see that a copy does not change, and so works on it outside the loops.
+        let (piece, mut measures, mut reached) = (&{ *piece }, Group::new(), Chosen::default());
+        for (rank, index) in chosen.enumerate() {
+            let (lanes, (distance, along)) = (blends[index].lanes, blends[index].measure(piece));
+            reached.0 |= u32::from(lanes.may_be_less(distance.value, lanes.splat(piece.reach_m))) << rank;
+            measures.push((index, distance, along));
         }
-        let each = measures.iter().zip(chosen);
         match piece.kind {
             Kind::Valley(profile) | Kind::Floodplain(profile) => {
                 let tier = usize::from(matches!(piece.kind, Kind::Floodplain(_)));
-                for (&(distance, along), index) in each {
+                for rank in reached {
+                    let (index, distance, along) = measures[rank];
                     blends[index].add_valley(tier, piece, distance, along, profile, setting.unit_m);
                 }
             }
             Kind::Channel { half_width_m, depth_m, margin_m } => {
                 let [high_m, low_m] = piece.levels_m;
-                for (&(distance, along), index) in each {
+                for rank in reached {
+                    let (index, distance, along) = measures[rank];
                     let blend = &mut blends[index];
                     let level =
                         Dual { value: blend.lanes.clamp(along.value, 0.0, 1.0), ..along } * (low_m - high_m) + high_m;
@@ -92,12 +96,14 @@ impl<L: Lanes> Blend<L> {
                 }
             }
             Kind::Pool { radius_m, surface_m, depth_m } => {
-                for (&(distance, _), index) in each {
+                for rank in reached {
+                    let (index, distance, _) = measures[rank];
                     blends[index].add_pool(distance * (1.0 / radius_m), [piece.levels_m[0], surface_m, depth_m]);
                 }
             }
             Kind::Headland { radius_m } => {
-                for (&(distance, _), index) in each {
+                for rank in reached {
+                    let (index, distance, _) = measures[rank];
                     let Self { lanes, open, .. } = &mut blends[index];
                     *open = *open * rest(rest(distance.smoothstep(*lanes, 0.0, radius_m)) * HEADLAND_CUT);
                 }

@@ -1,8 +1,10 @@
 //! Whether the winding lines of two rivers touch. Both are halved only where they come close.
 
-use super::course::{Course, Knot, SPREAD, squared_distance};
+use super::course::{Course, Knot, squared_distance};
 use super::mesh::Space;
+use crate::field::group::Chosen;
 use glam::DVec3;
+use std::cell::Cell;
 
 /// Where a line is taken to lie, in chords: within `stray` of its chord, less `inset` at each end.
 #[derive(Clone, Copy)]
@@ -28,10 +30,13 @@ pub fn touches(space: &Space, a: &Course, b: &Course) -> bool {
     touches_within(space, [a, b], HULL)
 }
 
-/// A quick test of the circles round two chords, without which their rivers cannot touch.
+/// A quick test of the circles round two chords' hulls, without which their rivers cannot touch.
+#[inline]
 pub fn may_touch(a: [DVec3; 2], b: [DVec3; 2], width_m: f32) -> bool {
+    const RADIUS: f64 = 0.5 - HULL.inset + HULL.stray;
     let (apart_m2, width_m) = (0.25 * (a[0] + a[1]).distance_squared(b[0] + b[1]), f64::from(width_m));
-    apart_m2 < 2.0 * SPREAD * SPREAD * (a[0].distance_squared(a[1]) + b[0].distance_squared(b[1])) + width_m * width_m
+    // This is at least the square of both radii and the gap together.
+    apart_m2 < 2.12 * RADIUS * RADIUS * (a[0].distance_squared(a[1]) + b[0].distance_squared(b[1])) + width_m * width_m
 }
 
 fn touches_within(space: &Space, mut courses: [&Course; 2], hull: Hull) -> bool {
@@ -43,7 +48,7 @@ fn touches_within(space: &Space, mut courses: [&Course; 2], hull: Hull) -> bool 
     let pair = Pair { space, ends: [a.ends[1].point, b.ends[1].point], width_m, hull };
     let whole =
         |course| Span::new(course, hull.inset, course.ends.each_ref(), course.levels_m, 0, course.finest_depth());
-    a.ends[1].point != b.ends[0].point && b.ends[1].point != a.ends[0].point && pair.touch(&whole(a), &whole(b))
+    a.ends[1].point != b.ends[0].point && b.ends[1].point != a.ends[0].point && pair.any_touch(&[whole(a)], &[whole(b)])
 }
 
 struct Span<'a> {
@@ -58,6 +63,8 @@ struct Span<'a> {
     inset: f64,
     /// The chord, less its insets.
     core: [DVec3; 2],
+    /// Kept, since a span is often close to several.
+    middle: Cell<Option<Knot>>,
 }
 
 impl<'a> Span<'a> {
@@ -65,12 +72,27 @@ impl<'a> Span<'a> {
     fn new(course: &'a Course, inset: f64, ends: [&'a Knot; 2], levels_m: [f32; 2], depth: u32, finer: u32) -> Self {
         let (from, to) = (ends[0].point, ends[1].point);
         let (loose_m, cut) = if finer == 0 { (0.0, DVec3::ZERO) } else { (from.distance(to), (to - from) * inset) };
-        Self { course, ends, levels_m, depth, finer, loose_m, inset, core: [from + cut, to - cut] }
+        Self {
+            course,
+            ends,
+            levels_m,
+            depth,
+            finer,
+            loose_m,
+            inset,
+            core: [from + cut, to - cut],
+            middle: Cell::new(None),
+        }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn middle(&self, space: &Space) -> Knot {
-        self.course.halve(space, self.ends[0], self.ends[1], self.depth)
+        if let Some(middle) = self.middle.get() {
+            return middle;
+        }
+        let middle = self.course.halve(space, self.ends[0], self.ends[1], self.depth);
+        self.middle.set(Some(middle));
+        middle
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -92,9 +114,15 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn touch(&self, a: &Span, b: &Span) -> bool {
-        let step_m = (a.levels_m[0] - b.levels_m[1]).max(b.levels_m[0] - a.levels_m[1]);
-        step_m >= LEVEL_M && !self.are_apart(a, b) && !self.are_parting(a, b) && self.touch_closely(a, b)
+    fn any_touch<const A: usize, const B: usize>(&self, a: &[Span; A], b: &[Span; B]) -> bool {
+        // No branch could guess which pairs are close.
+        let mut close = Chosen::default();
+        for k in 0..A * B {
+            let (a, b) = (&a[k / B], &b[k % B]);
+            let is_step = (a.levels_m[0] - b.levels_m[1] >= LEVEL_M) | (b.levels_m[0] - a.levels_m[1] >= LEVEL_M);
+            close.0 |= u32::from(is_step & !self.are_apart(a, b)) << k;
+        }
+        close.any(|k| self.touch_closely(&a[k / B], &b[k % B]))
     }
 
     /// Whether there is a gap between two spans, along the line through their middles.
@@ -105,7 +133,7 @@ impl Pair<'_> {
         let across_m2 = across.length_squared();
         let gap = across_m2 - across.dot(a1 - a0).abs() - across.dot(b1 - b0).abs();
         let within_m = self.within_m(a, b);
-        gap > 0.0 && gap * gap > 4.0 * within_m * within_m * across_m2
+        (gap > 0.0) & (gap * gap > 4.0 * within_m * within_m * across_m2)
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -131,20 +159,28 @@ impl Pair<'_> {
     }
 
     fn touch_closely(&self, a: &Span, b: &Span) -> bool {
-        let (nearest, within_m) = (nearest_point(a.core, b.core), self.within_m(a, b));
-        if squared_distance(nearest, b.core) > within_m * within_m {
-            false
-        } else if a.finer == 0 && b.finer == 0 {
-            let pool_m = CONFLUENCE * self.width_m;
-            self.ends.iter().all(|end| end.distance_squared(nearest) > pool_m * pool_m)
-        } else if a.loose_m > 1.6 * b.loose_m || b.finer == 0 {
-            a.halves(&a.middle(self.space)).iter().any(|half| self.touch(half, b))
+        if self.are_parting(a, b) {
+            return false;
+        }
+        let (within_m, is_finest) = (self.within_m(a, b), a.finer == 0 && b.finer == 0);
+        // Most spans that are close are so at an end, which is far quicker to see.
+        let is_within = |k: usize| a.core[k / 2].distance_squared(b.core[k % 2]) < 0.999 * within_m * within_m;
+        if is_finest || !(is_within(0) | is_within(1) | is_within(2) | is_within(3)) {
+            let (nearest, pool_m) = (nearest_point(a.core, b.core), CONFLUENCE * self.width_m);
+            if squared_distance(nearest, b.core) > within_m * within_m {
+                return false;
+            }
+            if is_finest {
+                return self.ends.iter().all(|end| end.distance_squared(nearest) > pool_m * pool_m);
+            }
+        }
+        if a.loose_m > 1.6 * b.loose_m || b.finer == 0 {
+            self.any_touch(&a.halves(&a.middle(self.space)), std::array::from_ref(b))
         } else if b.loose_m > 1.6 * a.loose_m || a.finer == 0 {
-            b.halves(&b.middle(self.space)).iter().any(|half| self.touch(a, half))
+            self.any_touch(std::array::from_ref(a), &b.halves(&b.middle(self.space)))
         } else {
             let middles = [a.middle(self.space), b.middle(self.space)];
-            let (a, b) = (a.halves(&middles[0]), b.halves(&middles[1]));
-            a.iter().any(|a| b.iter().any(|b| self.touch(a, b)))
+            self.any_touch(&a.halves(&middles[0]), &b.halves(&middles[1]))
         }
     }
 }
@@ -161,6 +197,7 @@ fn nearest_point([a, a_end]: [DVec3; 2], [b, b_end]: [DVec3; 2]) -> DVec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::field::water::course::SPREAD;
     use crate::world::Description;
     use crate::{Cancel, World};
 

@@ -1,6 +1,8 @@
 //! Finds the nodes whose waters can touch a ball: a quadtree of bounding balls over the mesh.
 
 use super::mesh::Mesh;
+use crate::Result;
+use crate::raster::workers::for_each_apart;
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]
@@ -54,21 +56,35 @@ impl Cell {
 
 #[derive(Default)]
 pub struct Index {
+    faces: Vec<Face>,
+}
+
+#[derive(Clone, Default)]
+struct Face {
     cells: Vec<Cell>,
-    roots: Vec<Cell>,
+    root: Option<Cell>,
 }
 
 impl Index {
     /// `bounds` gives the ball round a node's waters, and the widest samples that show them.
-    pub fn new(mesh: &Mesh, bounds: &impl Fn(usize) -> Option<(Ball, f32)>) -> Self {
-        let (mut index, side) = (Self::default(), 1 << mesh.level);
-        for corner in (0..mesh.node_count()).step_by(side * side) {
-            let root = index.add(corner, side, side, bounds);
-            index.roots.extend(root);
-        }
-        index
+    pub fn new(mesh: &Mesh, bounds: &(impl Fn(usize) -> Option<(Ball, f32)> + Sync)) -> Result<Self> {
+        let (mut faces, side) = (vec![Face::default(); mesh.shape.faces().len()], 1 << mesh.level);
+        for_each_apart(faces.iter_mut().enumerate(), |(number, face)| {
+            face.root = face.add(number * side * side, side, side, bounds);
+            Ok(())
+        })?;
+        Ok(Self { faces })
     }
 
+    /// Visits nodes in one fixed order, whatever the ball.
+    pub fn search(&self, ball: &Ball, sample_m: f32, visit: &mut impl FnMut(usize)) {
+        for face in &self.faces {
+            face.search_in(face.root.as_slice(), ball, sample_m, visit);
+        }
+    }
+}
+
+impl Face {
     fn add(
         &mut self,
         corner: usize,
@@ -85,11 +101,6 @@ impl Index {
         let children = &self.cells[first..];
         let coarsest_m = children.iter().map(|cell| cell.coarsest_m).fold(0.0, f32::max);
         Some(Cell::new(Ball::around(children.iter().map(Cell::ball))?, coarsest_m, first, children.len()))
-    }
-
-    /// Visits nodes in one fixed order, whatever the ball.
-    pub fn search(&self, ball: &Ball, sample_m: f32, visit: &mut impl FnMut(usize)) {
-        self.search_in(&self.roots, ball, sample_m, visit);
     }
 
     fn search_in(&self, cells: &[Cell], ball: &Ball, sample_m: f32, visit: &mut impl FnMut(usize)) {

@@ -5,8 +5,9 @@ use super::contact::{may_touch, touches};
 use super::course::{Course, squared_distance};
 use super::mesh::Mesh;
 use super::network::{Network, Reach};
+use crate::field::group::Chosen;
 use glam::DVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// In node spacings: how far a river's source keeps from other rivers.
 const SOURCE_ROOM: f64 = 0.24;
@@ -24,27 +25,45 @@ pub struct Joiner<'a> {
     pub main_source: &'a [u32],
     /// By node: how high its river may be raised, which is no higher than standing water upstream.
     pub ceilings_m: &'a [f32],
-    /// The reaches that run to each node, as a list: its head by node, and its links by reach. Removing reaches
-    /// spoils it.
-    pub first_inflow: &'a [u32],
-    pub next_inflow: &'a [u32],
+    pub inflows: Inflows,
+}
+
+/// The reaches that run to each node, as linked lists. Removing reaches spoils them.
+pub struct Inflows {
+    /// By node.
+    first: Vec<u32>,
+    /// By reach: the next in its list, and the node that it comes from. One more entry stands for `NONE`.
+    links: Vec<[u32; 2]>,
+}
+
+impl Inflows {
+    pub fn of(network: &Network) -> Self {
+        let mut first = vec![NONE; network.reach_of.len()];
+        let link = |(index, reach): (u32, &Reach)| {
+            [std::mem::replace(&mut first[reach.nodes[1] as usize], index), reach.nodes[0]]
+        };
+        let links = (0..).zip(&network.reaches).map(link).chain([[NONE; 2]]).collect();
+        Self { first, links }
+    }
 }
 
 impl Joiner<'_> {
     /// Gives other bends to each main river that touches another, or else to that other. Returns the nodes of
     /// those that may still touch.
     pub fn part_main_rivers(&self, network: &mut Network) -> Vec<u32> {
-        let is_main: Vec<bool> = network.reaches.iter().map(|reach| !self.is_side_river(reach)).collect();
-        let mut doubtful = Vec::new();
-        for index in (0..is_main.len()).filter(|&index| is_main[index]) {
+        let (mut doubtful, mut is_laid) = (Vec::new(), vec![false; network.reaches.len()]);
+        for index in 0..is_laid.len() {
             let own = network.reaches[index];
+            if self.is_side_river(&own) {
+                continue;
+            }
             // Each pair is looked at once.
-            let is_laid = |other: u32| (other as usize) <= index && is_main[other as usize];
-            let others = self.neighbours(network, &own, is_laid);
+            is_laid[index] = true;
+            let others = self.neighbours(network, &own, &is_laid);
             if !self.bend_clear(network, index as u32, &others) {
                 doubtful.push(own.nodes[0]);
                 for other in others {
-                    let around = self.neighbours(network, &network.reaches[other as usize], is_laid);
+                    let around = self.neighbours(network, &network.reaches[other as usize], &is_laid);
                     self.bend_clear(network, other, &around);
                 }
             }
@@ -64,10 +83,19 @@ impl Joiner<'_> {
         let course = |reach| Course::of_reach(self.mesh, self.points, reach);
         let chord = |reach: &Reach| [self.points[reach.nodes[0] as usize], reach.end];
         let own = course(reach);
-        !others.iter().map(|&other| &network.reaches[other as usize]).any(|other| {
-            may_touch(chord(reach), chord(other), reach.widths_m[1].max(other.widths_m[1]))
-                && touches(&self.mesh.space, &own, &course(other))
-        })
+        for others in others.chunks(u32::BITS as usize) {
+            // With no branch between them, the reaches are fetched from memory side by side.
+            let mut near = Chosen::default();
+            for (k, &other) in others.iter().enumerate() {
+                let other = &network.reaches[other as usize];
+                let width_m = reach.widths_m[1].max(other.widths_m[1]);
+                near.0 |= u32::from(may_touch(chord(reach), chord(other), width_m)) << k;
+            }
+            if near.any(|k| touches(&self.mesh.space, &own, &course(&network.reaches[others[k] as usize]))) {
+                return false;
+            }
+        }
+        true
     }
 
     /// The last resort, for the reaches at `doubtful` nodes. Of two that still touch, one takes other bends, or the
@@ -132,7 +160,7 @@ impl Joiner<'_> {
     /// Leads each side river to the nearest odd eighth of the main one, so that several do not meet in a
     /// star. `order` runs upstream. `doubtful` gains the nodes of reaches that may still touch another.
     pub fn join_side_rivers(&self, network: &mut Network, order: &[u32], doubtful: &mut Vec<u32>) {
-        let mut taken = FxHashMap::default();
+        let mut taken = FxHashMap::with_capacity_and_hasher(network.reaches.len() / 2, FxBuildHasher);
         let mut is_laid: Vec<bool> = network.reaches.iter().map(|reach| !self.is_side_river(reach)).collect();
         for &node in order {
             let (node, index) = (node as usize, network.reach_of[node as usize]);
@@ -177,7 +205,7 @@ impl Joiner<'_> {
         network: &mut Network,
         index: u32,
         is_laid: &[bool],
-        taken: &mut FxHashMap<(u32, usize, bool), u32>,
+        taken: &mut FxHashMap<(u32, u8, bool), u32>,
     ) -> bool {
         let own = &network.reaches[index as usize];
         let (node, next) = (own.nodes[0] as usize, own.nodes[1] as usize);
@@ -205,7 +233,7 @@ impl Joiner<'_> {
         let slot = |reach: u32, eighth: usize| {
             let reach_ends = &network.reaches[reach as usize];
             let from = self.points[reach_ends.nodes[0] as usize];
-            (reach, eighth, self.mesh.space.left(from, reach_ends.end - from).dot(source - from) > 0.0)
+            (reach, eighth as u8, self.mesh.space.left(from, reach_ends.end - from).dot(source - from) > 0.0)
         };
         let is_free = |reach, eighth| !taken.contains_key(&slot(reach, eighth));
         let mains = [network.reach_of[self.main_source[next] as usize], network.reach_of[next]];
@@ -216,7 +244,7 @@ impl Joiner<'_> {
             Some(_) => nearest(&mains, &is_free),
         });
         let (into, eighth) = found.unwrap_or((mains[1], 1));
-        let others = self.neighbours(network, own, |other| is_laid[other as usize]);
+        let others = self.neighbours(network, own, is_laid);
         let first = (eighth, self.joined(network, own, into, eighth));
         let clear = match self.is_clear(network, &first.1, &others) {
             true => Some(first),
@@ -285,23 +313,31 @@ impl Joiner<'_> {
     }
 
     /// The other reaches that are laid and that start or end at or beside either node of one.
-    fn neighbours(&self, network: &Network, reach: &Reach, is_laid: impl Fn(u32) -> bool) -> Vec<u32> {
-        let (around, mut neighbours) = (self.mesh.around_pair(reach.nodes), Vec::with_capacity(24));
+    fn neighbours(&self, network: &Network, reach: &Reach, is_laid: &[bool]) -> Vec<u32> {
+        let (around, Inflows { first, links }) = (self.mesh.around_pair(reach.nodes), &self.inflows);
+        // Each node has an outflow and eight inflows at most. No branch could guess which are wanted.
+        let (mut found, mut count) = ([NONE; 16 * 9 + 1], 0);
+        let mut offer = |other: u32, source: u32, is_new: bool| {
+            let is_laid = (other != NONE) & is_laid[(other as usize).min(is_laid.len() - 1)];
+            found[count] = other;
+            count += usize::from(is_new & is_laid & (source != reach.nodes[0]));
+        };
         for &node in around.nodes() {
-            let outflow = network.reach_of[node as usize];
-            if outflow != NONE && node != reach.nodes[0] && is_laid(outflow) {
-                neighbours.push(outflow);
-            }
-            let mut inflow = self.first_inflow[node as usize];
-            while inflow != NONE {
-                let source = network.reaches[inflow as usize].nodes[0];
-                if !around.has(source) && source != reach.nodes[0] && is_laid(inflow) {
-                    neighbours.push(inflow);
+            offer(network.reach_of[node as usize], node, true);
+            let mut inflow = first[node as usize];
+            loop {
+                // Few nodes have over two inflows.
+                for _ in 0..2 {
+                    let [next, source] = links[(inflow as usize).min(links.len() - 1)];
+                    offer(inflow, source, !around.has(source));
+                    inflow = next;
                 }
-                inflow = self.next_inflow[inflow as usize];
+                if inflow == NONE {
+                    break;
+                }
             }
         }
-        neighbours
+        found[..count].to_vec()
     }
 
     /// Removes the side rivers that nothing feeds and that run too close to another river.

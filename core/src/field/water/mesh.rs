@@ -1,7 +1,8 @@
 //! The nodes of the drainage graph: jittered tile centres, joined so that no two edges cross.
 
 use crate::field::Dice;
-use crate::geo::{Foot, LATTICE_HALF, Shape, TileId};
+use crate::geo::{BATCH, Feet, Foot, LATTICE_HALF, Shape, TileId};
+use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
 const LEVELS: std::ops::RangeInclusive<u8> = 4..=8;
@@ -54,6 +55,13 @@ impl Around {
     pub fn has(&self, node: u32) -> bool {
         self.nodes.iter().fold(false, |has, &other| has | (other == node))
     }
+
+    /// A node that is not new stays behind the list, where it makes no difference.
+    #[inline]
+    fn offer(&mut self, node: u32, is_new: bool) {
+        self.nodes[self.count] = node;
+        self.count += usize::from(is_new);
+    }
 }
 
 /// Nodes are numbered by face, then row, then column.
@@ -102,21 +110,29 @@ impl Mesh {
         self.shape.has_tile(self.tile(node))
     }
 
-    /// Gives the foot of any node. Those that a plane lacks lie on its edge.
-    pub fn feet(&self) -> impl Fn(usize) -> Foot + Sync {
+    /// Gives the feet of any nodes. Those that a plane lacks lie on its edge.
+    pub fn feet(&self) -> impl Fn(&[usize]) -> Vec<Foot> + Sync {
         let span = (2 * LATTICE_HALF) >> self.level;
         let borders = [0, 1, 2].map(|axis| -> Vec<f64> {
             (0..=1 << self.level).map(|k| self.shape.unwarp(axis, k * span - LATTICE_HALF)).collect()
         });
-        move |node| {
-            let (tile, mut dice, mut unwarped) = (self.tile(node), self.dice(node, 0), DVec3::ZERO);
-            let [u, v, normal] = tile.axes();
-            for (axis, k) in [(u, tile.x as usize), (v, tile.y as usize)] {
-                let (low, high) = (borders[axis][k], borders[axis][k + 1]);
-                unwarped[axis] = low + (high - low) * (0.5 + JITTER * dice.signed());
+        move |nodes| {
+            let (mut feet, mut batch) = (Vec::with_capacity(nodes.len()), Feet::default());
+            for nodes in nodes.chunks(BATCH) {
+                for (i, &node) in nodes.iter().enumerate() {
+                    let (tile, mut dice) = (self.tile(node), self.dice(node, 0));
+                    let [u, v, normal] = tile.axes();
+                    for (axis, k) in [(u, tile.x as usize), (v, tile.y as usize)] {
+                        let (low, high) = (borders[axis][k], borders[axis][k + 1]);
+                        batch.point[axis][i] = low + (high - low) * (0.5 + JITTER * dice.signed());
+                    }
+                    batch.point[normal][i] = borders[normal][if tile.is_mirrored() { 0 } else { 1 << self.level }];
+                }
+                batch.len = nodes.len();
+                dispatch!(Level::new(), _ => batch.wrap_onto(&self.shape));
+                feet.extend((0..batch.len).map(|i| batch.get(i)));
             }
-            unwarped[normal] = borders[normal][if tile.is_mirrored() { 0 } else { 1 << self.level }];
-            self.shape.foot_of_unwarped(unwarped)
+            feet
         }
     }
 
@@ -137,20 +153,18 @@ impl Mesh {
     pub fn around_pair(&self, pair: [u32; 2]) -> Around {
         let mut around = Around { nodes: [u32::MAX; 16], count: 0 };
         let [first, second] = pair.map(|node| self.tile(node as usize));
-        let are_inner = self.is_inner(first) && self.is_inner(second);
-        let (du, dv) = (second.x as i32 - first.x as i32, second.y as i32 - first.y as i32);
-        for (k, node) in pair.into_iter().enumerate() {
-            let mut steps = STEPS.iter();
-            self.each_around(node as usize, |other| {
-                let is_new = match steps.next() {
-                    _ if k == 0 && are_inner => true,
-                    // A search of the list would wait for each write to it.
-                    Some((u, v)) if are_inner => (du + u).abs().max((dv + v).abs()) != 1,
-                    _ => !around.has(other as u32),
-                };
-                around.nodes[around.count] = if is_new { other as u32 } else { u32::MAX };
-                around.count += usize::from(is_new);
-            });
+        if !(self.is_inner(first) && self.is_inner(second)) {
+            for node in pair {
+                self.each_around(node as usize, |other| around.offer(other as u32, !around.has(other as u32)));
+            }
+            return around;
+        }
+        let (du, dv, side) = (second.x as i32 - first.x as i32, second.y as i32 - first.y as i32, 1 << self.level);
+        for (u, v) in STEPS {
+            around.offer(pair[0].wrapping_add_signed(u + v * side), true);
+        }
+        for (u, v) in STEPS {
+            around.offer(pair[1].wrapping_add_signed(u + v * side), (du + u).abs().max((dv + v).abs()) != 1);
         }
         around
     }

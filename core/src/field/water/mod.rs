@@ -108,7 +108,7 @@ impl Drainage {
             network,
             index: Index::default(),
         };
-        drainage.index = Index::new(&drainage.mesh, &|node| drainage.bounds(node));
+        drainage.index = Index::new(&drainage.mesh, &|node| drainage.bounds(node))?;
         Ok(drainage)
     }
 

@@ -2,7 +2,7 @@
 
 use super::Climate;
 use super::basins::{Basins, Ground, NONE, grown};
-use super::junctions::Joiner;
+use super::junctions::{Inflows, Joiner};
 use super::mesh::Mesh;
 use super::survey::Site;
 use glam::{DVec3, Vec3};
@@ -136,17 +136,13 @@ impl Network {
             let along = if low_m < 0.0 { (high_m / (high_m - low_m)).clamp(0.0, 1.0) } else { 0.5 };
             Mouth { node, along, drained_nodes: drained[node] }
         });
-        let mut first_inflow = vec![NONE; land.len()];
-        let link = |(index, reach): (u32, &Reach)| std::mem::replace(&mut first_inflow[reach.nodes[1] as usize], index);
-        let next_inflow: Vec<u32> = (0..).zip(&network.reaches).map(link).collect();
         let joiner = Joiner {
             mesh,
             points,
             ground,
             main_source: &main_source,
             ceilings_m: &ceilings_m,
-            first_inflow: &first_inflow,
-            next_inflow: &next_inflow,
+            inflows: Inflows::of(&network),
         };
         let mut doubtful = joiner.part_main_rivers(&mut network);
         joiner.join_side_rivers(&mut network, order, &mut doubtful);
