@@ -52,3 +52,23 @@ fn files_hold_parts_as_ways_relations_and_areas() {
         assert_eq!((vectors.len(), drawn), (2, vec![(Some("yes"), 9.0)]), "{text}");
     }
 }
+
+#[test]
+fn a_basement_leaves_its_building_standing() {
+    let basement: &Tags = &[("building:part", "yes"), ("location", "underground")];
+    assert_eq!(drawn(&[OUTLINE, (0.0, 40.0, basement)]), [Some(80.0), None]);
+}
+
+#[test]
+fn a_part_keeps_the_part_under_it_whose_way_it_shares() {
+    let ring = "<nd lon='7' lat='43'/><nd lon='7.001' lat='43'/><nd lon='7' lat='43.001'/><nd lon='7' lat='43'/>";
+    let part = |low, high| {
+        format!("<tag k='building:part' v='yes'/><tag k='min_height' v='{low}'/><tag k='height' v='{high}'/>")
+    };
+    let (lower, upper, member) = (part(0, 10), part(10, 20), "<member type='way' ref='1'/>");
+    let relation = format!("<relation id='2'>{member}<tag k='type' v='multipolygon'/>{upper}</relation>");
+    let vectors = open(&format!("<osm><way id='1'>{ring}{lower}</way>{relation}</osm>"));
+    let mut heights_m = Vec::from_iter(vectors.iter().map(|part| part.form().height_m));
+    heights_m.sort_by(f32::total_cmp);
+    assert_eq!(heights_m, [10.0, 20.0]);
+}

@@ -21,7 +21,9 @@ pub(super) fn resolve(vectors: &mut Vectors, parts: &[Part]) {
     if parts.is_empty() {
         return;
     }
-    let mut by_east: Vec<_> = parts.iter().map(|part| (place_inside(vectors.feature(part.index)), part)).collect();
+    // A basement does not stand for the house over it.
+    let seen = parts.iter().filter(|part| !vectors.feature(part.index).form().is_hidden);
+    let mut by_east: Vec<_> = seen.map(|part| (place_inside(vectors.feature(part.index)), part)).collect();
     by_east.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
     let mut steps_left = STEPS[0].saturating_mul(vectors.points.len()).saturating_add(STEPS[1]);
     for index in 0..vectors.len() {

@@ -18,8 +18,8 @@ impl Extract<'_> {
             cancel.check().map_err(cause)?;
             let outer = multipolygon.members.iter().filter(|member| !member.is_inner);
             let outer = outer.filter_map(|member| self.way_of(member));
-            // A part may share its way with the outline of its building, which it does not replace.
-            let is_alike = |way: &Way| way.kind == Some(Kind::Building) && way.is_part == multipolygon.is_part;
+            // A part may share its way with its building's outline or another part, and replaces neither.
+            let is_alike = |way: &Way| way.kind == Some(Kind::Building) && !way.is_part && !multipolygon.is_part;
             let buildings: Vec<usize> = outer.filter(|way| is_alike(&self.ways[*way])).collect();
             let own_tags = buildings.first().map(|way| self.ways[*way].tags.clone());
             let Some(tags) = multipolygon.tags.or(own_tags) else { continue };
