@@ -35,6 +35,9 @@ pub fn write_output<T>(
     if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
         return Err(Error::unreadable(path, "it is read-only, or not an ordinary file"));
     }
+    if old.is_some() {
+        File::options().write(true).open(&target).map_err(failed)?;
+    }
     // A plain new file has the user's usual permissions, where a temporary one would be private.
     let draft = tempfile::Builder::new().prefix(".facett").make_in(folder_of(&target), |draft| File::create_new(draft));
     let draft = draft.map_err(failed)?;

@@ -146,10 +146,13 @@ impl Version {
         }
     }
 
-    /// The same however a host spells the path.
+    /// The same however a host spells the path, and whoever is given the file or links to it.
     fn state(&self) -> u128 {
         match self {
-            Self::OnDisk { .. } => XxHash3_128::oneshot(format!("{self:?}").as_bytes()),
+            Self::OnDisk { bytes, modified, inode_and_change, .. } => {
+                let inode = inode_and_change.map(|(inode, _)| inode);
+                XxHash3_128::oneshot(format!("{bytes} {modified:?} {inode:?}").as_bytes())
+            }
             Self::OfHost { version, .. } => *version,
         }
     }

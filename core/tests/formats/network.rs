@@ -75,6 +75,20 @@ fn a_tile_that_changes_or_goes_under_an_open_set_is_unavailable() {
 }
 
 #[test]
+fn an_open_set_is_the_same_after_a_tile_is_added_or_linked_to() {
+    let root = tempfile::tempdir().unwrap();
+    let write = |name: &str, height_m| {
+        std::fs::create_dir_all(root.path().join(name).parent().unwrap()).unwrap();
+        std::fs::write(root.path().join(name), png([256; 2], |_, _| terrarium(height_m))).unwrap();
+    };
+    ["8/0/2.png", "9/0/4.png", "9/1/5.png"].into_iter().for_each(|name| write(name, 5.0));
+    let raster = Raster::open(root.path(), RasterOptions::default()).unwrap();
+    write("9/0/5.png", 70.0);
+    std::fs::hard_link(root.path().join("9/1/5.png"), root.path().join("backup")).unwrap();
+    assert_eq!([99.0, 355.0].map(|col| try_height(&raster, 0.0, [col, 355.0])), [Ok(5.0), Ok(5.0)]);
+}
+
+#[test]
 fn a_url_is_refused_by_name_and_never_fetched() {
     let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();

@@ -211,9 +211,12 @@ impl Band {
         let mut pixels = vec![[0; 4]; window.area()];
         for chunk in window.tiles(self.chunk_size).indices().filter(|&chunk| self.offset_of(chunk) != 0) {
             let whole = Window::of_tile(chunk, self.chunk_size);
-            let stored = file.input.read(self.offset_of(chunk), self.lengths[self.chunks().offset(chunk)])?;
-            let decoded = input::contain(|| webp::decode(&stored, whole, self.window()));
-            let (decoded, part) = (decoded.map_err(|cause| file.input.malformed(cause))?, whole.intersection(window));
+            let decoded = file.webp_chunks.get((self.offset_of(chunk), chunk), || {
+                let stored = file.input.read(self.offset_of(chunk), self.lengths[self.chunks().offset(chunk)])?;
+                let decoded = input::contain(|| webp::decode(&stored, whole, self.window()));
+                decoded.map_err(|cause| file.input.malformed(cause))
+            })?;
+            let part = whole.intersection(window);
             for (from, to) in whole.rows_of(part).zip(window.rows_of(part)) {
                 pixels[to].copy_from_slice(&decoded[from]);
             }

@@ -1,5 +1,6 @@
 //! One TIFF file, parsed by the library from our bytes.
 
+use super::webp::Kept;
 use crate::files::Bytes;
 use crate::raster::formats::input::{Input, contain};
 use crate::{Error, Result};
@@ -9,13 +10,14 @@ use tiff_reader::source::TiffSource;
 use tiff_reader::{ByteOrder, Ifd, OpenOptions, ParseBudgets, TiffError, TiffFile};
 
 pub(super) const MAX_CHUNK_BYTES: u64 = 256 << 20;
-const CHUNK_CACHE_SLOTS: usize = 1 << 14;
+pub(super) const CHUNK_CACHE_SLOTS: usize = 1 << 14;
 const TAG_SAMPLE_FORMAT: u64 = 339;
 const SHORT: u64 = 3;
 
 pub(super) struct File {
     pub input: Input,
     pub tiff: TiffFile,
+    pub webp_chunks: Kept,
     /// The offsets of the directories whose samples are half floats. The library is told that they are unsigned.
     half_floats: BTreeSet<u64>,
     /// The bytes that tell it so.
@@ -25,7 +27,8 @@ pub(super) struct File {
 impl File {
     pub fn open(input: Input) -> Result<Self> {
         let tiff = parse(&input, BTreeSet::new(), 0)?;
-        let mut file = Self { input, tiff, half_floats: BTreeSet::new(), patches: BTreeSet::new() };
+        let mut file =
+            Self { input, tiff, webp_chunks: Kept::new(1), half_floats: BTreeSet::new(), patches: BTreeSet::new() };
         let is_half = |ifd: &&Ifd| {
             let all =
                 |values: Result<Vec<u16>, _>, wanted| values.is_ok_and(|all| all.iter().all(|&one| one == wanted));

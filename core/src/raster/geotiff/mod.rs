@@ -62,6 +62,9 @@ impl GeoTiff {
             if let Some(largest) = shared.iter().map(|band| band.chunk_bytes()).max() {
                 let cache_bytes = CHUNK_CACHE_BYTES.max(2 * largest);
                 file.set_cache(cache_bytes)?;
+                if shared.iter().any(|band| band.is_webp_with_alpha()) {
+                    file.webp_chunks = webp::Kept::new(file::CHUNK_CACHE_SLOTS.min((cache_bytes / largest) as usize));
+                }
                 held_bytes += cache_bytes.min(shared.iter().map(|band| band.decoded_bytes()).sum());
             }
         }

@@ -6,8 +6,10 @@ use crate::raster::formats::Request;
 use crate::raster::formats::input::Input;
 use crate::raster::formats::names::{folder_number, lower_name, numbered_folders, tile_row};
 use crate::raster::formats::picture::Shape;
+use crate::raster::stamp::changed;
 use crate::raster::{Content, Encoding, FileStamp, pyramid};
 use crate::{Error, Result};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -65,10 +67,15 @@ struct Folder {
     stamp: Option<FileStamp>,
     /// What follows the row in a tile's name.
     endings: BTreeSet<String>,
+    /// The tiles that were there at the opening. A later one would give a place two heights.
+    listed: FxHashSet<Address>,
 }
 
 impl Store for Folder {
     fn read(&self, address: Address) -> Result<Option<Vec<u8>>> {
+        if !self.listed.contains(&address) {
+            return Ok(None);
+        }
         for ending in &self.endings {
             let path = tile_path(&self.root, self.metadata.oriented(address), ending);
             let tile = match self.files.system.open(&path) {
@@ -81,11 +88,10 @@ impl Store for Folder {
                 return Ok(tile);
             }
         }
-        // A folder that has gone is not a set with no tiles.
         if !self.files.system.is_folder(&self.root) {
             return Err(Error::unreadable(&self.root, "the folder is no longer there"));
         }
-        Ok(None)
+        Err(changed(&self.root))
     }
 }
 
@@ -108,6 +114,7 @@ pub(in crate::raster::formats) fn open_folder(
     let metadata = Metadata::of(files, root)?;
     let mut survey = Survey { encoding: metadata.encoding.clone(), ..Survey::default() };
     let (mut zooms, mut endings, mut middles) = (numbered_folders(files, root)?, BTreeSet::new(), Vec::new());
+    let mut listed = FxHashSet::default();
     zooms.sort();
     for (zoom, folder) in zooms.iter().rev() {
         for (col, folder) in numbered_folders(files, folder)? {
@@ -121,13 +128,14 @@ pub(in crate::raster::formats) fn open_folder(
                 endings.insert(ending.to_owned());
             }
             column.iter().for_each(|&address| survey.zooms.add_tile(address));
+            listed.extend(&column);
             middles.extend(column.get(column.len() / 2));
         }
     }
     survey.samples = middles.iter().copied().step_by(middles.len().div_ceil(SAMPLE_TILES).max(1)).collect();
     TileSet::new(
         root,
-        Box::new(Folder { files: files.clone(), root: root.into(), metadata, stamp, endings }),
+        Box::new(Folder { files: files.clone(), root: root.into(), metadata, stamp, endings, listed }),
         survey,
         options,
         content,
