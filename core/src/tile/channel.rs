@@ -2,6 +2,7 @@
 
 use crate::geo::Grid;
 use crate::world::World;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChannelFormat {
@@ -80,7 +81,7 @@ impl Channel {
     /// What a tile that lacks the channel gives for it.
     pub(super) fn zeros(self, grid: Grid) -> &'static [u8] {
         // The size is that of the largest grid's colour.
-        static ZEROS: [u32; 257 * 257] = [0; _];
-        &bytemuck::cast_slice(&ZEROS)[..self.bytes(grid)]
+        static ZEROS: LazyLock<Vec<u32>> = LazyLock::new(|| vec![0; 257 * 257]);
+        &bytemuck::cast_slice(&ZEROS[..])[..self.bytes(grid)]
     }
 }

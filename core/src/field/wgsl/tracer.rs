@@ -45,11 +45,13 @@ impl<'a> Tracer<'a> {
     }
 }
 
+// The steps inline everything, and thousands of copies of these would add half a megabyte to a library.
 macro_rules! operators {
     ($scalar:ty, $constant:ident: $($Trait:ident $method:ident $symbol:literal),*) => {$(
         impl $Trait for Value<'_, $scalar> {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: Self) -> Self {
                 self.tracer.emit(format!("{self} {} {other}", $symbol))
             }
@@ -58,6 +60,7 @@ macro_rules! operators {
         impl $Trait<$scalar> for Value<'_, $scalar> {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: $scalar) -> Self {
                 self.$method(self.tracer.$constant(other))
             }
@@ -72,38 +75,47 @@ impl<'a> Lanes for Tracer<'a> {
     type F = Value<'a, f32>;
     type U = Value<'a, u32>;
 
+    #[inline(never)]
     fn splat(self, value: f32) -> Self::F {
         self.emit(format!("bitcast<f32>({})", self.integer(value.to_bits())))
     }
 
+    #[inline(never)]
     fn to_float(self, value: Self::U) -> Self::F {
         self.emit(format!("f32(bitcast<i32>({value}))"))
     }
 
+    #[inline(never)]
     fn shift_right_signed(self, value: Self::U, bits: u32) -> Self::U {
         self.emit(format!("bitcast<u32>(bitcast<i32>({value}) >> {})", self.integer(bits)))
     }
 
+    #[inline(never)]
     fn sqrt(self, value: Self::F) -> Self::F {
         self.emit(format!("sqrt({value})"))
     }
 
+    #[inline(never)]
     fn abs(self, value: Self::F) -> Self::F {
         self.emit(format!("abs({value})"))
     }
 
+    #[inline(never)]
     fn floor(self, value: Self::F) -> Self::F {
         self.emit(format!("floor({value})"))
     }
 
+    #[inline(never)]
     fn min(self, a: Self::F, b: Self::F) -> Self::F {
         self.emit(format!("min({a}, {b})"))
     }
 
+    #[inline(never)]
     fn max(self, a: Self::F, b: Self::F) -> Self::F {
         self.emit(format!("max({a}, {b})"))
     }
 
+    #[inline(never)]
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F {
         self.emit(format!("select({otherwise}, {then}, {a} < {b})"))
     }

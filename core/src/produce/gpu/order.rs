@@ -93,7 +93,8 @@ mod tests {
         order.border.iter().for_each(|&(place, [height_m, _])| sound[place].height_m = height_m);
         assert!(order.accepts(&sound));
         let (border, middle) = (order.border[40].0, sound.len() / 2);
-        let faults: [(usize, fn(&mut Sample)); 5] = [
+        type Spoil = fn(&mut Sample);
+        let faults: [(usize, Spoil); 5] = [
             (border, |sample| sample.height_m += 2.0),
             (middle, |sample| sample.height_m = f32::INFINITY),
             (middle, |sample| sample.water_level_m = f32::NAN),
