@@ -175,6 +175,7 @@ impl Material {
             let water = Features { has_colour: features.has_colour, ..Features::default() };
             self.water.set_shader(&water.built_in("water.gdshader"));
         }
+        self.water.set_shader_parameter("facett_is_bed_flooded", &own.is_none().to_variant());
         // What a script has set on our copy stays, for as long as the material does.
         let is_new = |own: &&OwnMaterial| self.finish.material.as_ref() != Some(own);
         if let Some(own) = own.filter(is_new) {

@@ -26,10 +26,12 @@ impl Seen {
         Self { sight: Sight::of(&camera, &viewport), camera, viewport, is_read_only: false }
     }
 
-    /// Its own camera may have been freed, and then only the id can be compared.
+    /// Its own camera or viewport may have been freed, and then only the id can be compared.
     #[inline]
-    fn is_like(&self, camera: &Gd<Camera3D>, sight: &Sight) -> bool {
-        self.camera.instance_id_unchecked() == camera.instance_id_unchecked() && self.sight == *sight
+    fn is_like(&self, camera: &Gd<Camera3D>, viewport: &Gd<Viewport>, sight: &Sight) -> bool {
+        self.camera.instance_id_unchecked() == camera.instance_id_unchecked()
+            && self.viewport.instance_id_unchecked() == viewport.instance_id_unchecked()
+            && self.sight == *sight
     }
 }
 
@@ -136,12 +138,14 @@ impl Cameras {
     #[inline]
     pub fn still_see(&self, seen: &[Seen], layers: u32) -> bool {
         match (&self.audience, seen) {
-            (Audience::Game(viewports), [only]) if viewports.is_only(&self.own) => {
-                self.own.get_camera_3d().is_some_and(|camera| only.is_like(&camera, &Sight::of(&camera, &self.own)))
-            }
+            (Audience::Game(viewports), [only]) if viewports.is_only(&self.own) => self
+                .own
+                .get_camera_3d()
+                .is_some_and(|camera| only.is_like(&camera, &self.own, &Sight::of(&camera, &self.own))),
             _ => {
                 let now = self.look(layers);
-                now.len() == seen.len() && seen.iter().zip(&now).all(|(old, new)| old.is_like(&new.camera, &new.sight))
+                now.len() == seen.len()
+                    && seen.iter().zip(&now).all(|(old, new)| old.is_like(&new.camera, &new.viewport, &new.sight))
             }
         }
     }

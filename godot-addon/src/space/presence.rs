@@ -229,7 +229,9 @@ impl Presence {
         for entity in self.held.take_freed() {
             self.interest.release(entity.to_i64() as u64);
         }
-        self.search.take_if(|_| radius_ly == 0.0);
+        if self.search.take_if(|_| radius_ly == 0.0).is_some() {
+            self.interest_centre = None;
+        }
         if let Some(search) = &self.search {
             let found = search.outcome().inspect(|_| self.search = None).transpose()?;
             return Ok(found.map(|vicinity| self.interest.move_to(&vicinity)));

@@ -35,7 +35,7 @@ varying flat vec4 facett_air_view;
 
 #define FACETT_AIR_VIEW \
 	facett_air_eye = facett_air_origin + facett_air_travel * (facett_air_from_scene * CAMERA_POSITION_WORLD); \
-	facett_air_view = vec4(-PROJECTION_MATRIX[3][3] * normalize(INV_VIEW_MATRIX[2].xyz), air_background(CAMERA_POSITION_WORLD));
+	facett_air_view = vec4(PROJECTION_MATRIX[2][3] == 0.0 ? -normalize(INV_VIEW_MATRIX[2].xyz) : vec3(0.0), air_background(CAMERA_POSITION_WORLD));
 
 // Zero where the view has no Environment, to be multiplied into AO: Godot lights even the night with the clear colour.
 #define facett_air_scene_ambient (facett_air_is_on && facett_air_view.w > 0.0 ? 0.0 : 1.0)

@@ -54,7 +54,7 @@ FacettAnchor facett_anchor() {
 vec4 facett_projected(vec4 from_view, mat4 projection, bool is_shadow, float clip_space_far) {
 	vec4 position = projection * from_view;
 	// What is past the far plane is drawn just inside it. Float depth has room to keep it sorted there.
-	if (!is_shadow && projection[3][3] == 0.0) {
+	if (!is_shadow && projection[2][3] != 0.0) {
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
 		position.z = max(position.z, 0.01 * projection[3][2]);
 #else

@@ -10,7 +10,9 @@ const float HEAVENS_FAINTEST = 0.0005;
 // The direction of a point of the screen in the scene's axes. The near plane, because the far one unprojects badly.
 vec3 heavens_direction(vec2 on_screen, mat4 inverse_projection, mat4 inverse_view) {
 	vec4 near = inverse_projection * vec4(on_screen, 1.0, 1.0);
-	return normalize(mat3(inverse_view) * (inverse_projection[3][3] == 1.0 && inverse_projection[2][3] == 0.0 ? vec3(0.0, 0.0, -1.0) : near.xyz / near.w));
+	// In stereo, the projection also holds the eye's offset.
+	vec4 eye = inverse_projection[2];
+	return normalize(mat3(inverse_view) * (eye.w == 0.0 ? vec3(0.0, 0.0, -1.0) : near.xyz / near.w - eye.xyz / eye.w));
 }
 
 // How many pixels stand for one of a point's glow. On a fine screen, single pixels would be too small to see.

@@ -50,11 +50,10 @@ vec4 sky(vec3 offset, vec3 direction, float sun) {
 }
 
 void fragment() {
-	// The near plane, because the far one unprojects badly.
 	vec4 near = INV_PROJECTION_MATRIX * vec4(dome_screen(), 1.0, 1.0);
 	bool is_orthographic = PROJECTION_MATRIX[3][3] == 1.0;
 	vec3 offset = is_orthographic ? mat3(INV_VIEW_MATRIX) * vec3(near.xy / near.w, 0.0) : vec3(0.0);
-	vec3 direction = normalize(mat3(INV_VIEW_MATRIX) * (is_orthographic ? vec3(0.0, 0.0, -1.0) : near.xyz / near.w));
+	vec3 direction = heavens_direction(dome_screen(), INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
 	float pixel = max(length(dFdy(direction)), 1e-7);
 	vec4 colour = vec4(0.0, 0.0, 0.0, 1.0);
 	if (!is_backdrop) {

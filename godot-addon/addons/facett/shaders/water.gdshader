@@ -5,13 +5,16 @@ render_mode cull_disabled, depth_draw_always;
 #define FACETT_IS_WATER
 #include "facett.gdshaderinc"
 
+// A user's own ground shader may leave the bed dry.
+uniform bool facett_is_bed_flooded = true;
+
 void fragment() {
 	FacettSite site = facett_site();
 	float cover = facett_water_cover(site);
 	// The bed is painted as this sheet would be, and stands in for it where the two are within a pixel, short of the horizon.
 	float narrowest_m = min(length(dFdx(site.position)), length(dFdy(site.position)));
 	bool is_spare = narrowest_m > max(max(site.water_depth_m, 2.0 * FACETT_FAR_WATER_PIXEL_M), 0.3 * site.pixel_m);
-	if (cover <= 0.0 || is_spare) {
+	if (cover <= 0.0 || facett_is_bed_flooded && is_spare) {
 		discard;
 	} else {
 		FacettLook look = facett_water_look(site, TIME);
