@@ -1,5 +1,6 @@
 //! What counts as strobing, while the views, the options and the world stay the same.
 
+use facett::tile::FULL_WEIGHT;
 use facett::{Frame, Patch, TileId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,7 +37,12 @@ impl StillSpell {
 
     pub fn follow_selection(&mut self, patches: &[Patch]) {
         self.selections += 1;
-        for address in patches.iter().map(Patch::address).filter(|_| !self.is_swaying) {
+        // The last tile that a budget admits comes and goes at a weight of nothing, where it is its parent.
+        let looks_like = |patch: &Patch| {
+            let is_faint = patch.weights.iter().all(|&weight| weight < FULL_WEIGHT / 8);
+            patch.address().parent().filter(|_| is_faint).unwrap_or(patch.address())
+        };
+        for address in patches.iter().map(looks_like).filter(|_| !self.is_swaying) {
             let (last, appearances) = self.patches.entry(address).or_default();
             *appearances += u8::from(*appearances == 0 || *last + 1 < self.selections);
             *last = self.selections;
