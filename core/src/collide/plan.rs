@@ -72,10 +72,7 @@ fn feet_under(shape: &Shape, region: &Capsule, margin_m: f64) -> Ball {
     let (foot, height_m) = shape.project(region.at(region.length_m / 2.0));
     let radius_m = region.length_m / 2.0 + region.radius_m + margin_m;
     // Feet are no farther apart than their positions, but under the datum, where the normals close in.
-    let tightest_m = match shape {
-        Shape::Ellipsoid { radii_m } => radii_m.min_element() * radii_m.min_element() / radii_m.max_element(),
-        Shape::Plane { .. } => f64::INFINITY,
-    };
+    let tightest_m = shape.tightest_radius_m();
     Ball { centre: foot.point, radius_m: radius_m / (1.0 + (height_m - radius_m) / tightest_m).clamp(1e-9, 1.0) }
 }
 

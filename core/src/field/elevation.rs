@@ -53,11 +53,23 @@ impl Elevation {
         if self.is_resolved(tile, band) {
             return Ok(0.0);
         }
-        let [Some(min), Some(max)] = self.footprint(tile).map(|corner| self.warp.shifted(corner)) else {
-            return Ok(f32::INFINITY);
-        };
+        let Some([min, max]) = self.shifted_footprint(tile) else { return Ok(f32::INFINITY) };
         let bounds = self.raster.height_bounds(min.into(), max.into(), cancel)?;
         Ok(bounds.map_or(f32::INFINITY, |[low, high]| (high - low) * self.vertical_scale))
+    }
+
+    /// Bounds on the full data under a tile, or `None` if that would read too much.
+    pub(crate) fn heights_m(&self, tile: TileId, cancel: &Cancel) -> Result<Option<[f32; 2]>> {
+        let Some([min, max]) = self.shifted_footprint(tile).or_else(|| self.warp.box_round(tile)) else {
+            return Ok(None);
+        };
+        let bounds = self.raster.height_bounds(min.into(), max.into(), cancel)?;
+        Ok(bounds.map(|bounds| bounds.map(|height_m| height_m * self.vertical_scale)))
+    }
+
+    fn shifted_footprint(&self, tile: TileId) -> Option<[DVec2; 2]> {
+        let [min, max] = self.footprint(tile);
+        Some([self.warp.shifted(min)?, self.warp.shifted(max)?])
     }
 
     /// A box of the world's map coordinates that holds the tile.

@@ -12,6 +12,9 @@ use crate::geo::LATTICE_HALF;
 /// A step is broad this many bands after it appears, when the nodes can follow its crests and rims.
 const BROAD_AFTER: u32 = 6;
 
+/// How many of its cells apart a band has its nodes.
+pub const NODE_CELLS: f64 = 2.0;
+
 /// The steps, by when they run.
 #[derive(Default)]
 pub struct Parts {
@@ -44,6 +47,8 @@ pub struct Plan {
     pub node_span: Option<i32>,
     /// Bounds on what finer bands add.
     pub rest_m: Reach,
+    /// The same for `Field::sample_land`, which on a deep tile is many times less.
+    pub land_rest_m: Reach,
 }
 
 impl Plan {
@@ -79,6 +84,7 @@ fn plan(parts: &Parts, halvings: u32, is_finest: bool) -> Plan {
         for rung in rungs {
             if !(is_province || is_finest || rung.appears <= halvings) {
                 plan.lack(rung, 1.0);
+                plan.land_rest_m.iter_mut().zip(rung.step.reach()).for_each(|(rest_m, reach_m)| *rest_m += reach_m);
             } else if is_natural && (!has_nodes || is_broad(rung)) {
                 plan.broad.push(index);
             } else {
@@ -94,5 +100,9 @@ fn plan(parts: &Parts, halvings: u32, is_finest: bool) -> Plan {
         }
     }
     plan.rest_m = plan.rest_m.map(|rest_m| rest_m * parts.steepening.max(1.0));
+    // A user's layer can make a cliff of what interpolation changes.
+    if !parts.layers.is_empty() {
+        plan.land_rest_m = plan.rest_m;
+    }
     plan
 }

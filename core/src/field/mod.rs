@@ -47,7 +47,7 @@ pub use lanes::SimdLevel;
 pub use layer::Layer;
 pub use recipe::Recipe;
 pub use weather::{Cover, NO_WATER_M, POLAR_CHILL, Weather};
-pub(crate) use {chart::Chart, chart::spread_over, points::Points, warp::Warp};
+pub(crate) use {chart::Chart, chart::spread_over, ladder::SWELLS, landform::NODE_CELLS, points::Points, warp::Warp};
 #[cfg(feature = "gpu")]
 pub(crate) use {staging::Staged, sums::CARRIED, wgsl::Program};
 
@@ -55,6 +55,7 @@ use crate::geo::{Ball, Foot, Shape, TileId};
 use crate::{Cancel, Result};
 use nodes::Crossings;
 use overlay::{Order, Overlay, sample_stack};
+use schedule::Schedule;
 use stamps::Stamps;
 use std::sync::Arc;
 use stratum::Stratum;
@@ -139,6 +140,13 @@ impl Field {
         strata.filter_map(|stratum| stratum.elevation.as_ref())
     }
 
+    /// The elevation files that may have a part in a tile.
+    pub(crate) fn elevations_in(&self, tile: TileId) -> impl Iterator<Item = &Elevation> {
+        let ball = Ball::of_tile(self.shape(), tile);
+        let overlays = self.overlays.iter().filter(move |overlay| overlay.meets(ball));
+        self.elevation().into_iter().chain(overlays.filter_map(|overlay| overlay.stratum.elevation.as_ref()))
+    }
+
     /// Whether a sample of the finest band would not have to wait for the drainage graph.
     pub fn is_prepared(&self) -> bool {
         self.base.is_prepared()
@@ -170,6 +178,18 @@ impl Field {
             let is_met = |overlay: &Overlay| feet.iter().any(|foot| overlay.meets(Ball::of_point(foot.point)));
             self.sample_amended(order, feet.into(), &is_met, take)
         })
+    }
+
+    /// Samples for bounds: the lowest ground's land, before any water's work. Nothing is interpolated,
+    /// and `unresolved_m` leaves out that the finest band is, between nodes `NODE_CELLS` of its cells apart.
+    pub(crate) fn sample_land(
+        &self,
+        band: Band,
+        feet: &[Foot],
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Samples),
+    ) -> Result<()> {
+        Schedule::new(&self.base, band, None, false, cancel).land(feet, take)
     }
 
     /// Samples the corners of `cells` by `cells` cells over a tile, row by row. This is the ground as

@@ -1,10 +1,10 @@
 //! Lattice points that lie anywhere in one tile. They share the nodes round them, and the water near them.
 
 use super::overlay::Order;
-use super::{Band, Columns, Field, Samples};
-use crate::geo::{Ball, Foot, Shape, TileId};
+use super::{Band, Columns, Field, Samples, SimdLevel};
+use crate::geo::{BATCH, Ball, Feet, Foot, Shape, TileId};
 use crate::{Cancel, Result};
-use glam::DVec3;
+use fearless_simd::dispatch;
 
 const RECENT_BITS: u32 = 10;
 
@@ -41,6 +41,7 @@ impl Points {
 /// Unwarps points of one face, and remembers the tangents that it has taken.
 pub(super) struct Unwarper<'a> {
     shape: &'a Shape,
+    simd: SimdLevel,
     axes: [usize; 3],
     face: f64,
     /// By axis of the face, and lattice coordinate.
@@ -48,23 +49,26 @@ pub(super) struct Unwarper<'a> {
 }
 
 impl<'a> Unwarper<'a> {
-    fn new(shape: &'a Shape, tile: TileId) -> Self {
+    fn new(shape: &'a Shape, simd: SimdLevel, tile: TileId) -> Self {
         let axes = tile.axes();
         let face = shape.unwarp(axes[2], tile.lattice_point(0, 0, 1)[axes[2]]);
-        Self { shape, axes, face, recent: vec![((2, 0), 0.0); 1 << RECENT_BITS] }
+        Self { shape, simd, axes, face, recent: vec![((2, 0), 0.0); 1 << RECENT_BITS] }
     }
 
-    #[inline]
-    pub fn unwarp(&mut self, point: [i32; 2]) -> DVec3 {
-        let mut unwarped = [self.face; 3];
-        for (k, lattice) in point.into_iter().enumerate() {
-            let known = &mut self.recent[recent_place(lattice, k as i32)];
-            if known.0 != (k, lattice) {
-                *known = ((k, lattice), self.shape.unwarp_past_edges(self.axes[k], lattice));
+    /// Takes up to `BATCH` points.
+    pub fn fill(&mut self, points: &[[i32; 2]], feet: &mut Feet) {
+        for (k, axis) in [(0, self.axes[0]), (1, self.axes[1])] {
+            for (unwarped, point) in feet.point[axis].iter_mut().zip(points) {
+                let known = &mut self.recent[recent_place(point[k], k as i32)];
+                if known.0 != (k, point[k]) {
+                    *known = ((k, point[k]), self.shape.unwarp_past_edges(axis, point[k]));
+                }
+                *unwarped = known.1;
             }
-            unwarped[self.axes[k]] = known.1;
         }
-        unwarped.into()
+        feet.point[self.axes[2]].fill(self.face);
+        feet.len = points.len();
+        dispatch!(self.simd.0, _ => feet.wrap_onto(self.shape));
     }
 }
 
@@ -78,8 +82,13 @@ impl Field {
         cancel: &Cancel,
         take: &mut dyn FnMut(Samples),
     ) -> Result<Vec<Foot>> {
-        let (shape, band, mut unwarper) = (self.shape(), Band::FINEST, Unwarper::new(self.shape(), tile));
-        let feet: Vec<Foot> = points.iter().map(|&point| shape.foot_of_unwarped(unwarper.unwarp(point))).collect();
+        let (shape, band, mut unwarper) =
+            (self.shape(), Band::FINEST, Unwarper::new(self.shape(), self.base.simd, tile));
+        let (mut feet, mut batch) = (Vec::with_capacity(points.len()), Feet::default());
+        for points in points.chunks(BATCH) {
+            unwarper.fill(points, &mut batch);
+            feet.extend((0..points.len().min(BATCH)).map(|i| batch.get(i)));
+        }
         let (ball, order) = (Ball::of_tile(shape, tile), Order { band, crossings: None, is_drawn: false, cancel });
         let stratum = match self.overlays.iter().rfind(|overlay| overlay.meets(ball)) {
             None => &*self.base,

@@ -52,15 +52,7 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn scattered(&mut self, feet: &[Foot], take: &mut dyn FnMut(Samples)) -> Result<()> {
-        let Some(span) = self.plan.node_span else {
-            return feet.chunks(BATCH).try_for_each(|feet| {
-                self.batch.feet.fill(feet);
-                self.run_broad()?;
-                self.find_water_of_each();
-                self.run_fine(take);
-                Ok(())
-            });
-        };
+        let Some(span) = self.plan.node_span else { return self.unblended(feet, take) };
         for feet in feet.chunks(BATCH / 4) {
             let mut shares = [[0.0; 2]; BATCH / 4];
             for (i, foot) in feet.iter().enumerate() {
@@ -80,6 +72,23 @@ impl<'a> Schedule<'a> {
             self.run_fine(take);
         }
         Ok(())
+    }
+
+    /// As `Field::sample_land`.
+    pub fn land(mut self, feet: &[Foot], take: &mut dyn FnMut(Samples)) -> Result<()> {
+        self.numbers[..self.plan.land_rest_m.len()].copy_from_slice(&self.plan.land_rest_m);
+        self.unblended(feet, take)
+    }
+
+    /// Runs every step at the feet themselves, whether or not the band has nodes.
+    fn unblended(&mut self, feet: &[Foot], take: &mut dyn FnMut(Samples)) -> Result<()> {
+        feet.chunks(BATCH).try_for_each(|feet| {
+            self.batch.feet.fill(feet);
+            self.run_broad()?;
+            self.find_water_of_each();
+            self.run_fine(take);
+            Ok(())
+        })
     }
 
     /// `scattered` at lattice points of one face, whose feet these are and lie in the ball. A point on a
@@ -124,12 +133,7 @@ impl<'a> Schedule<'a> {
         let mut carried = vec![[0.0; CARRIED]; nodes.len()];
         for (nodes, carried) in nodes.chunks(BATCH).zip(carried.chunks_mut(BATCH)) {
             self.cancel.check()?;
-            self.batch.feet.len = nodes.len();
-            for (i, &node) in nodes.iter().enumerate() {
-                let point = unwarper.unwarp(node);
-                (0..3).for_each(|axis| self.batch.feet.point[axis][i] = point[axis]);
-            }
-            dispatch!(self.field.simd.0, _ => self.batch.feet.wrap_onto(&self.field.shape));
+            unwarper.fill(nodes, &mut self.batch.feet);
             self.run_broad()?;
             for (quantity, values) in self.batch.values.0.iter().enumerate() {
                 for (carried, &value) in carried.iter_mut().zip(values) {

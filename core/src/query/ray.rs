@@ -2,8 +2,9 @@
 
 use super::check_position;
 use super::contact::{across, crossing_m, is_near, nearest, touch_m};
-use super::search::{Capsule, Nearest, Piece, Search};
+use super::search::{Capsule, Nearest, Piece, Search, Track};
 use crate::error::check_range;
+use crate::geo::TileId;
 use crate::world::World;
 use crate::{Cancel, Error, Result};
 use glam::{DMat3, DVec3};
@@ -53,12 +54,16 @@ fn first_hit(world: &World, whole: Capsule) -> Result<Option<Hit>> {
     let length_m = (whole.length_m - skipped_m + OVERRUN_M).min(2.0 * GROUND_REACH_M);
     let (path, cancel) = (Capsule { start: whole.at(skipped_m), length_m, ..whole }, Cancel::default());
     let mut first: Option<Hit> = None;
-    Search::run(world, &path, PIECE_CELLS, &cancel, &mut |found| {
-        let piece = Piece::new(world, found.tile, PIECE_CELLS, &cancel)?;
+    let mut visit = |tile: TileId| {
+        let piece = Piece::new(world, tile, PIECE_CELLS, &cancel)?;
         let hit = first_touch(piece.vertices.into_iter(), &piece.triangles, &path);
         first = first.into_iter().chain(hit).min_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
         Ok(first.map_or(length_m, |hit| hit.distance_m.next_down()))
-    })?;
+    };
+    match Track::new(world, &path, PIECE_CELLS, &cancel) {
+        Some(track) => track.run(&mut visit)?,
+        None => Search::run(world, &path, PIECE_CELLS, &cancel, &mut |found| visit(found.tile))?,
+    }
     if path.radius_m > 0.0 && first.is_some_and(|hit| hit.distance_m == 0.0) {
         first = nearest_touch(world, &path, &cancel)?.or(first);
     }

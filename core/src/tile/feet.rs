@@ -4,7 +4,7 @@ use crate::geo::{BATCH, Feet, Foot, Shape, TileId};
 use fearless_simd::{Level, dispatch};
 
 /// The corners of `cells` by `cells` cells over a tile, row by row.
-pub(super) fn feet(shape: &Shape, id: TileId, cells: usize) -> Vec<Foot> {
+pub(crate) fn feet(shape: &Shape, id: TileId, cells: usize) -> Vec<Foot> {
     feet_from(shape, id, cells, [0, 0], cells)
 }
 

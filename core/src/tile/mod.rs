@@ -25,7 +25,8 @@ use crate::geo::{BATCH, Grid, TileId};
 use crate::world::World;
 use crate::{Cancel, Result};
 use colour::Colour;
-use feet::{feet, feet_from};
+pub(crate) use feet::feet;
+use feet::feet_from;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 

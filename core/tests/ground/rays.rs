@@ -125,6 +125,30 @@ fn a_file_far_above_any_real_ground_is_still_found() {
 }
 
 #[test]
+fn a_slanted_ray_meets_a_spike_far_above_the_rest_of_its_file() {
+    let file = GeoTiff::new([1400, 700], |col, _| if col == 1000 { 300_000.0 } else { 100.0 }).projected(30.0);
+    let (world, _file) = measured(&file, None);
+    let [x, y] = world.raster().unwrap().map_of_pixel(1000.0, 300.0);
+    let unit = DVec3::new(1.0, 0.0, -0.2).normalize();
+    let hit = cast(&world, DVec3::new(x, y, 200_000.0) - unit * 25_000.0, unit).unwrap();
+    assert!((24_950.0..25_000.0).contains(&hit.distance_m), "{hit:?}");
+}
+
+#[test]
+fn a_ray_and_the_smallest_ball_find_the_same_ground() {
+    for_seeds(0..40, |random| {
+        let (world, foot) = (earthlike(), any_foot(earthlike().shape(), random));
+        let foot = pick(random, &[foot, foot, foot, cube_corner(world)]);
+        let way = rising(world, &foot, log_between(random, 0.5, 60.0), random);
+        let [from, to] = [log_between(random, 10.0, 1e5), -50.0].map(|m| on_ground(world, &foot, -0.1) + way * m);
+        // They search in different ways.
+        let [ray, ball] = [0.0, 1e-9].map(|radius_m| query::sweep(world, from, to, radius_m).unwrap());
+        let is_same = ray.zip(ball).map_or(ray == ball, |(ray, ball)| ray.position.distance(ball.position) < 1e-3);
+        assert!(is_same, "{ray:?} and {ball:?} from {from} to {to}");
+    });
+}
+
+#[test]
 fn no_ray_slips_through_a_vertex_an_edge_or_a_cube_corner() {
     for_seeds(0..200, |random| {
         let world = earthlike();

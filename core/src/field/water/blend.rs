@@ -10,7 +10,7 @@ use crate::field::group::{Chosen, Group};
 use crate::field::lanes::Lanes;
 
 /// The share of a pool's mask that the spine of a headland takes away.
-const HEADLAND_CUT: f32 = 0.93;
+pub const HEADLAND_CUT: f32 = 0.93;
 
 /// An f64 as the sum of two f32s, so that nearby positions subtract without loss.
 #[cfg_attr(not(unoptimised), inline(always))]

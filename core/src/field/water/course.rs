@@ -214,6 +214,17 @@ impl Course {
     }
 }
 
+impl Reach {
+    /// Bounds on the beds and the levels of the reach, its tributaries and their brooks.
+    pub fn levels_and_bed_m(&self, spacing_m: f64) -> [f32; 2] {
+        // A tributary and its brook together are under three times as long as it is said to be.
+        let rise_m =
+            self.tributaries.into_iter().fold(0.0, f32::max) * (1.4 * self.headroom_m + 6e-4 * spacing_m as f32);
+        let ([high_m, low_m], width_m) = (self.levels_m, self.widths_m[0].max(self.widths_m[1]));
+        [low_m.min(high_m) - 0.4 * width_m.sqrt(), high_m + rise_m]
+    }
+}
+
 /// From a point to a straight line between two others.
 #[inline]
 pub fn squared_distance(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {

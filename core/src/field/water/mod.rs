@@ -5,6 +5,7 @@
 
 mod basins;
 mod blend;
+mod bounds;
 mod contact;
 mod course;
 mod index;
@@ -15,6 +16,7 @@ mod network;
 mod pieces;
 mod places;
 mod shaping;
+mod span;
 mod survey;
 mod tributaries;
 
@@ -73,6 +75,8 @@ pub struct Drainage {
     dry_basin_count: usize,
     network: Network,
     index: Index,
+    /// Bounds on every height that the waters draw land towards.
+    pivots_m: [f32; 2],
 }
 
 impl Drainage {
@@ -107,8 +111,10 @@ impl Drainage {
             pools,
             network,
             index: Index::default(),
+            pivots_m: [0.0; 2],
         };
         drainage.index = Index::new(&drainage.mesh, &|node| drainage.bounds(node))?;
+        drainage.pivots_m = drainage.all_pivots_m();
         Ok(drainage)
     }
 

@@ -66,6 +66,8 @@ pub struct Piece {
     /// Beyond this distance the piece changes no bit of any input.
     pub reach_m: f32,
     pub kind: Kind,
+    /// It stands for the pieces of this many more halvings. Only `blurred_pieces` skips any.
+    pub skipped: u8,
 }
 
 impl Piece {
@@ -89,6 +91,7 @@ pub fn bank_m(height_scale: f32, sample_m: f32) -> f32 {
 struct Plan {
     depths: [Option<u32>; 3],
     reaches_m: [f32; 3],
+    skipped: [u8; 3],
     valley: Kind,
     floodplain: Kind,
 }
@@ -123,9 +126,15 @@ impl Plan {
                 has_channel.then(|| course.finest_depth().min(shown_depth)),
             ],
             reaches_m: [floor_m + wall_m, plain_m + bluff_m, channel_m].map(|reach_m| reach_m * SLACK),
+            skipped: [0; 3],
             valley,
             floodplain,
         }
+    }
+
+    fn stop_at(&mut self, last_depth: u32) {
+        self.skipped = self.depths.map(|depth| depth.map_or(0, |depth| depth.saturating_sub(last_depth) as u8));
+        self.depths = self.depths.map(|depth| depth.min(Some(last_depth)));
     }
 
     /// The farthest reach of the pieces at `depth` or deeper, if there are any.
@@ -179,7 +188,16 @@ impl Drainage {
     }
 
     pub(super) fn pieces(&self, ball: Ball, sample_m: f32) -> Vec<Piece> {
-        let mut cutter = Cutter { drainage: self, ball, sample_m, pieces: Vec::new() };
+        self.cut(ball, sample_m, None)
+    }
+
+    /// The finest band's pieces, but those under about `shortest_m` are left joined.
+    pub(super) fn blurred_pieces(&self, ball: Ball, shortest_m: f64) -> Vec<Piece> {
+        self.cut(ball, 0.0, Some(shortest_m))
+    }
+
+    fn cut(&self, ball: Ball, sample_m: f32, shortest_m: Option<f64>) -> Vec<Piece> {
+        let mut cutter = Cutter { drainage: self, ball, sample_m, shortest_m, pieces: Vec::new() };
         let widened = Ball { radius_m: ball.radius_m + band_reach_m(sample_m), ..ball };
         self.index.search(&widened, sample_m, &mut |node| cutter.add_node(node));
         cutter.pieces
@@ -195,6 +213,7 @@ struct Cutter<'a> {
     drainage: &'a Drainage,
     ball: Ball,
     sample_m: f32,
+    shortest_m: Option<f64>,
     pieces: Vec<Piece>,
 }
 
@@ -205,7 +224,7 @@ impl Cutter<'_> {
             let radius_m = self.drainage.pool_radius_m() as f32;
             let kind = Kind::Pool { radius_m, surface_m: pool.surface_m, depth_m: pool.depth_m };
             if self.is_within([points[node]; 2], radius_m * SLACK) {
-                self.push([points[node]; 2], [pool.rim_m; 2], radius_m * SLACK, kind);
+                self.push([points[node]; 2], [pool.rim_m; 2], radius_m * SLACK, kind, 0);
             }
             if pool.depth_m > 0.0 {
                 self.add_headlands(node);
@@ -243,7 +262,7 @@ impl Cutter<'_> {
                     || is_off([centre, points[next]]) && points[next].distance(centre + outwards) > 0.7 * mesh.spacing_m
             });
             if is_clear && self.is_within(ends, radius_m as f32 * SLACK) {
-                self.push(ends, [0.0; 2], radius_m as f32 * SLACK, Kind::Headland { radius_m: radius_m as f32 });
+                self.push(ends, [0.0; 2], radius_m as f32 * SLACK, Kind::Headland { radius_m: radius_m as f32 }, 0);
             }
         }
     }
@@ -269,7 +288,10 @@ impl Cutter<'_> {
     }
 
     fn add_course(&mut self, course: &Course, knots: &[Knot; 5]) {
-        let plan = Plan::new(course, self.sample_m);
+        let mut plan = Plan::new(course, self.sample_m);
+        if let Some(shortest_m) = self.shortest_m {
+            plan.stop_at(course.depth_for(shortest_m));
+        }
         self.add_span(course, &plan, &knots[0], &knots[4], 0);
         self.add_span(course, &plan, &knots[0], &knots[2], 1);
         self.add_span(course, &plan, &knots[2], &knots[4], 1);
@@ -291,16 +313,19 @@ impl Cutter<'_> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn add_span(&mut self, course: &Course, plan: &Plan, from: &Knot, to: &Knot, depth: u32) {
         for line in (0..3).filter(|&line| plan.depths[line] == Some(depth)) {
-            if !self.is_within([from.point, to.point], plan.reaches_m[line]) {
+            let skipped = plan.skipped[line];
+            let stray_m = if skipped > 0 { (SPREAD * from.point.distance(to.point)) as f32 } else { 0.0 };
+            if !self.is_within([from.point, to.point], plan.reaches_m[line] + stray_m) {
                 continue;
             }
             let kind = match line {
                 0 => plan.valley,
                 1 => plan.floodplain,
+                _ if skipped > 0 => self.channel(course.width_m(from.along).max(course.width_m(to.along))),
                 _ => self.channel(course.width_m(0.5 * (from.along + to.along))),
             };
             let levels_m = [course.level_m(from.along), course.level_m(to.along)];
-            self.push([from.point, to.point], levels_m, plan.reaches_m[line], kind);
+            self.push([from.point, to.point], levels_m, plan.reaches_m[line], kind, skipped);
         }
     }
 
@@ -319,11 +344,18 @@ impl Cutter<'_> {
         squared_distance(self.ball.centre, ends) <= within_m * within_m
     }
 
-    fn push(&mut self, ends: [DVec3; 2], levels_m: [f32; 2], reach_m: f32, kind: Kind) {
+    fn push(&mut self, ends: [DVec3; 2], levels_m: [f32; 2], reach_m: f32, kind: Kind, skipped: u8) {
         if self.pieces.is_empty() {
             self.pieces.reserve(12);
         }
-        self.pieces.push(Piece { start: ends[0], along: (ends[1] - ends[0]).as_vec3(), levels_m, reach_m, kind });
+        self.pieces.push(Piece {
+            start: ends[0],
+            along: (ends[1] - ends[0]).as_vec3(),
+            levels_m,
+            reach_m,
+            kind,
+            skipped,
+        });
     }
 }
 

@@ -8,15 +8,15 @@ use crate::field::lanes::Lanes;
 use glam::Vec3;
 
 /// The share of a valley's relief that stays on a floodplain, so that it is not a table.
-const PLAIN_RELIEF: f32 = 0.1;
+pub const PLAIN_RELIEF: f32 = 0.1;
 /// In half-widths from the middle of a channel: where the land's relief is back in full.
 pub const BLUFF: f32 = 3.0;
 /// In margins beyond the bank: the water is level up to the first, and gone by the second.
-const LEVEL_MARGINS: [f32; 2] = [1.0, 1.3];
+pub const LEVEL_MARGINS: [f32; 2] = [1.0, 1.3];
 /// Values of a pool's mask, from outside in: its rim is whole, its level holds, the rim ends, the middle.
-const POOL_ZONES: [f32; 4] = [0.05, 0.09, 0.12, 1.0];
+pub const POOL_ZONES: [f32; 4] = [0.05, 0.09, 0.12, 1.0];
 /// The share of the land's relief that the middle of a lake loses.
-const LAKE_CUT: f32 = 0.72;
+pub const LAKE_CUT: f32 = 0.72;
 
 /// What is the same for all samples of a band.
 #[derive(Clone, Copy)]

@@ -21,6 +21,7 @@ mod rule;
 mod scatterer;
 mod slots;
 mod solids;
+mod turn;
 
 pub use crate::field::stamps::Mask;
 pub use frame::{FADE_SHARE, ScatterFrame, ScatterOptions, ScatterStats, Shown};

@@ -3,13 +3,14 @@
 use super::habitat::Conditions;
 use super::layout::{Layout, mix};
 use super::slots::{Candidate, candidates, share};
+use super::turn::turn_all;
 use super::{Object, Region, Scatter, Subset};
 use crate::field::{Cover, Points, Samples};
 use crate::geo::{Ball, Foot, Grid, TileId};
 use crate::query::search::{deepest_tile, has_steps};
 use crate::world::World;
 use crate::{Cancel, Result};
-use glam::{DQuat, DVec2, DVec3, IVec3, Vec3, Vec4};
+use glam::{DVec3, IVec3, Quat, Vec3, Vec4};
 
 /// The field at a vertex of the ground.
 #[derive(Clone, Copy)]
@@ -74,12 +75,6 @@ impl Layout {
     }
 }
 
-fn lattice_point(tile: TileId, [along_u, along_v]: [i32; 2]) -> IVec3 {
-    let (mut point, [u, v, _]) = (tile.lattice_point(0, 0, 1), tile.axes());
-    (point[u], point[v]) = (along_u, along_v);
-    point
-}
-
 /// `cell` is the side of the ground's cells, and a plane's edge at `limit` cuts the last ones short.
 #[inline]
 fn footing([u, v]: [i32; 2], cell: i32, limit: [i32; 2], vertices: &mut Points) -> Footing {
@@ -106,10 +101,11 @@ fn stand(
     candidates: &[Candidate],
     cancel: &Cancel,
 ) -> Result<Vec<Object>> {
-    let (limit, [u, v, _], has_steps) = (world.shape().lattice_limit(), tile.axes(), has_steps(world));
-    let cell_at = |own: &Candidate| {
-        deepest_tile(world, lattice_point(tile, own.lattice)).span() / Grid::default().tile_cells() as i32
-    };
+    let (limit, [u, v, normal], has_steps) = (world.shape().lattice_limit(), tile.axes(), has_steps(world));
+    let (face, axes) = (IVec3::AXES[normal] * tile.lattice_point(0, 0, 1), [IVec3::AXES[u], IVec3::AXES[v]]);
+    let lattice_point = |own: &Candidate| face + axes[0] * own.lattice[0] + axes[1] * own.lattice[1];
+    let cell_at =
+        |own: &Candidate| deepest_tile(world, lattice_point(own)).span() / Grid::default().tile_cells() as i32;
     let (usual_cell, mut points) = (cell_at(&candidates[0]), Points::with_capacity(3 * candidates.len()));
     let footing = |own: &Candidate| {
         footing(own.lattice, if has_steps { cell_at(own) } else { usual_cell }, [limit[u], limit[v]], &mut points)
@@ -128,8 +124,7 @@ fn stand(
     // Sorting the keys is cheaper than sorting the objects. A region's indices fit under a hash's rank.
     let mut order: Vec<u64> = (0..).zip(candidates).map(|(index, own)| own.hash >> 16 << 16 | index).collect();
     order.sort_unstable();
-    let lean = libm::tan(layout.rule.lean_deg.to_radians());
-    let mut objects = Vec::with_capacity(order.len());
+    let (mut objects, mut stances) = (Vec::with_capacity(order.len()), Vec::with_capacity(order.len()));
     for index in order.into_iter().map(|key| usize::from(key as u16)) {
         let (own, up) = (&candidates[index], feet[footings[index][0].0 as usize].up);
         let (mut rise, mut height_m, mut depth_m, mut normal, mut cover) =
@@ -151,12 +146,13 @@ fn stand(
             cover: Cover::from_texel(cover.into()),
         };
         if share(luck, 2) < layout.habitat.suitability(&ground) {
+            stances.push((up.lerp(normal, layout.rule.tilt), mix(luck)));
             objects.push(Object {
                 id: layout.id(own.slot),
                 position: own.point + rise,
-                lattice: lattice_point(tile, own.lattice),
+                lattice: lattice_point(own),
                 height_m: ground.height_m,
-                rotation: rotation(up.lerp(normal, layout.rule.tilt), lean, mix(luck)).as_quat(),
+                rotation: Quat::IDENTITY,
                 size_m: own.size_m,
                 sink_m: own.size_m * layout.rule.sink as f32,
                 rule,
@@ -165,33 +161,7 @@ fn stand(
             });
         }
     }
+    turn_all(&mut objects, &stances, libm::tan(layout.rule.lean_deg.to_radians()));
     objects.shrink_to_fit();
     Ok(objects)
-}
-
-/// Spins an object, leans it by an angle whose tangent is up to `lean`, and stands it along `axis`.
-#[inline]
-fn rotation(axis: DVec3, lean: f64, luck: u64) -> DQuat {
-    let (spin, way) = (direction(share(luck, 0).into()), direction(share(luck, 1).into()));
-    let aside = way * (lean * f64::from(share(luck, 2)));
-    // None of these is of unit length until the end. Each arc is from +Z, and the long way has none.
-    let arc = |to: DVec3| DQuat::from_xyzw(-to.y, to.x, 0.0, to.length() + to.z);
-    let stood = if axis.z >= 0.0 { arc(axis) } else { product(arc(-axis), DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0)) };
-    product(product(stood, arc(aside.extend(1.0))), DQuat::from_xyzw(0.0, 0.0, spin.y, spin.x)).normalize()
-}
-
-/// Hamilton's, for quaternions of any length.
-#[inline]
-fn product(a: DQuat, b: DQuat) -> DQuat {
-    let vector = b.xyz() * a.w + a.xyz() * b.w + a.xyz().cross(b.xyz());
-    DQuat::from_xyzw(vector.x, vector.y, vector.z, a.w * b.w - a.xyz().dot(b.xyz()))
-}
-
-/// A unit vector within a few degrees of `turns` round the circle from -X, with no trigonometry.
-#[inline]
-fn direction(turns: f64) -> DVec2 {
-    let half = 2.0 * turns - 1.0;
-    let tangent = half * (0.74 + 0.26 * half * half);
-    let (x, y) = (1.0 - tangent * tangent, 2.0 * tangent);
-    DVec2::new(x * x - y * y, 2.0 * x * y) / (x * x + y * y)
 }

@@ -1,7 +1,6 @@
 //! A convex volume round the ground of one tile.
 
-use super::piece::fill_lines;
-use crate::geo::{Foot, Shape, TileId};
+use crate::geo::{Shape, TileId};
 use glam::DVec3;
 
 /// More than rounding moves a position on the largest body.
@@ -22,11 +21,8 @@ pub struct Hull {
 
 impl Hull {
     pub(super) fn new(shape: &Shape, tile: TileId, [low_m, high_m]: [f64; 2]) -> Self {
-        // The corners, the middles of the edges and the centre, by row.
-        let (mut lines, mut feet, mut layers) = ([[DVec3::ZERO; 2]; 3], [Foot::default(); 9], [[DVec3::ZERO; 9]; 2]);
-        fill_lines(shape, tile, &mut lines);
-        for (k, foot) in feet.iter_mut().enumerate() {
-            *foot = shape.foot_of_unwarped(lines[k % 3][0] + lines[k / 3][1]);
+        let (feet, mut layers) = (shape.nine_feet(tile), [[DVec3::ZERO; 9]; 2]);
+        for (k, foot) in feet.iter().enumerate() {
             (layers[0][k], layers[1][k]) = (foot.raised(low_m), foot.raised(high_m));
         }
         let bulge_m = if shape.is_plane() { 0.0 } else { greater(stray_m(&layers[0]), stray_m(&layers[1])) };

@@ -6,29 +6,36 @@
 
 mod hull;
 mod levels;
+mod limits;
 mod piece;
 mod probe;
+mod strip;
 mod survey;
+#[cfg(test)]
+mod tests;
+mod track;
 
 pub use levels::{deepest_tile, has_steps};
 pub use piece::Piece;
 pub use probe::{Capsule, Nearest, Probe};
+pub use track::Track;
 
-use crate::geo::{Grid, TileId};
+use crate::geo::{Ball, Grid, TileId};
 use crate::world::World;
 use crate::{Cancel, Result};
 use hull::Hull;
+use limits::{any_heights_m, first_heights_m, read_heights_m};
 use probe::Overlap;
-use survey::{Survey, any_heights_m, first_heights_m};
+use survey::Survey;
 
 /// The levels that one survey serves before a closer one is worth its cost.
 const SURVEY_LEVELS: u8 = 2;
 /// A probe that is narrower than this share of a tile is in few of its children, surveyed or not.
 /// It must be well under 1, or a ray along a row of tiles would go through all their pieces.
 const WIDE_SHARE: f64 = 0.3;
-/// With more stamps than this, only tiles of at most `STAMPED_SIDE_M` go through those that touch them.
+/// With more stamps than this, only balls of at most `STAMPED_RADIUS_M` go through those that touch them.
 const FEW_STAMPS: usize = 256;
-const STAMPED_SIDE_M: f64 = 256.0;
+const STAMPED_RADIUS_M: f64 = 200.0;
 
 /// What a tile hands down to its children.
 #[derive(Clone, Copy, Debug)]
@@ -86,22 +93,10 @@ impl<'a, P: Probe> Search<'a, P> {
         let shape = Some(self.world.shape()).filter(|shape| shape.has_tile(tile))?;
         let [low_m, high_m] = survey.map_or(outer.bare_m, |survey| survey.heights_m(tile));
         let bare_m = [low_m.max(outer.bare_m[0]), high_m.min(outer.bare_m[1])];
-        let hull = Hull::new(shape, tile, self.ground_m(tile, bare_m));
+        let hull = Hull::new(shape, tile, ground_m(self.world, || Ball::of_tile(shape, tile), bare_m));
         let overlap = self.probe.overlap(&hull)?;
         let deepest_level = outer.deepest_level.or_else(|| levels::is_deepest(self.world, tile).then_some(tile.level));
         Some(Found { tile, hull, overlap, known: Known { bare_m, deepest_level } })
-    }
-
-    fn ground_m(&self, tile: TileId, bare_m: [f32; 2]) -> [f64; 2] {
-        let (shape, stamps) = (self.world.shape(), self.world.stamps());
-        let field_m = if stamps.len() <= FEW_STAMPS || shape.cell_m(tile.level, 1) <= STAMPED_SIDE_M {
-            stamps.bounds_m(tile, bare_m)
-        } else if stamps.touches(tile) {
-            any_heights_m(shape)
-        } else {
-            bare_m
-        };
-        field_m.map(|height_m| self.world.afloat(height_m).into())
     }
 
     fn enter(&mut self, found: Found, survey: Option<&Survey>, visit: Visit) -> Result<()> {
@@ -111,10 +106,16 @@ impl<'a, P: Probe> Search<'a, P> {
         }
         let cells =
             known.deepest_level.map_or(usize::MAX, |level| Grid::default().tile_cells() >> (tile.level - level));
-        if self.is_worth_a_survey(&found, cells, survey)
-            && let Some(closer) = Survey::new(&self.bare, tile, self.cancel)?
-        {
-            return self.enter_each(std::iter::once(tile), known, Some(&closer), visit);
+        if self.is_worth_a_survey(&found, cells, survey) {
+            if let Some(closer) = Survey::new(&self.bare, tile, self.cancel)? {
+                return self.enter_each(std::iter::once(tile), known, Some(&closer), visit);
+            }
+            if known.bare_m == any_heights_m(self.world.shape())
+                && let Some(bare_m) = read_heights_m(&self.bare, tile, self.cancel)?
+                && bare_m[1] < known.bare_m[1]
+            {
+                return self.enter_each(std::iter::once(tile), Known { bare_m, ..known }, survey, visit);
+            }
         }
         if cells == self.cells {
             self.limit_m = visit(found)?;
@@ -131,4 +132,22 @@ impl<'a, P: Probe> Search<'a, P> {
         // However narrow the probe, a piece that costs more than a survey is not made on a guess.
         cells > survey::CELLS && is_due && (is_wide || cells == self.cells)
     }
+}
+
+/// Bounds on the ground over some feet, from bounds on the field there without its stamps.
+fn ground_m(world: &World, feet: impl FnOnce() -> Ball, bare_m: [f32; 2]) -> [f64; 2] {
+    let stamps = world.stamps();
+    let field_m = match (!stamps.is_empty()).then(feet) {
+        Some(ball) if stamps.len() <= FEW_STAMPS || ball.radius_m <= STAMPED_RADIUS_M => {
+            stamps.bounds_in_m(ball, bare_m)
+        }
+        Some(ball) if stamps.touch(ball) => any_heights_m(world.shape()),
+        _ => bare_m,
+    };
+    field_m.map(|height_m| world.afloat(height_m).into())
+}
+
+/// The last terms cover the rounding of heights, here and in the field.
+fn around_m(height_m: f32, slack_m: f32) -> [f32; 2] {
+    [-1.0, 1.0].map(|side| height_m + side * (slack_m + 1e-3 + 1e-6 * height_m.abs()))
 }

@@ -4,28 +4,10 @@ use super::levels::{coarsest_cell, has_steps, stitched_vertex};
 use crate::field::stamps::solid_part;
 use crate::field::{Band, FINEST_CELL_M};
 use crate::geo::{Ball, Foot, Shape, TileId};
+use crate::tile::feet;
 use crate::world::World;
 use crate::{Cancel, Result};
 use glam::DVec3;
-
-/// The corners of `cells` by `cells` cells over a tile, by row.
-fn feet(shape: &Shape, tile: TileId, cells: usize) -> impl Iterator<Item = Foot> {
-    let mut lines = [[DVec3::ZERO; 2]; Piece::MAX_CELLS + 1];
-    fill_lines(shape, tile, &mut lines[..=cells]);
-    let places = (0..=cells).flat_map(move |j| (0..=cells).map(move |i| (i, j)));
-    places.map(move |(i, j)| shape.foot_of_unwarped(lines[i][0] + lines[j][1]))
-}
-
-/// The lines of a grid over a tile. A column's first part and a row's second add up to their unwarped point.
-pub(super) fn fill_lines(shape: &Shape, tile: TileId, lines: &mut [[DVec3; 2]]) {
-    let ([u, v, normal], first) = (tile.axes(), tile.lattice_point(0, 0, 1));
-    let (step, face) =
-        (tile.span() / (lines.len() as i32 - 1), DVec3::AXES[normal] * shape.unwarp(normal, first[normal]));
-    for (k, line) in (0..).zip(lines) {
-        let along = |axis: usize| DVec3::AXES[axis] * shape.unwarp(axis, first[axis] + k * step);
-        *line = [along(u), along(v) + face];
-    }
-}
 
 /// Neighbours give the vertices that they share the same bits.
 pub struct Piece {
@@ -36,22 +18,20 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub const MAX_CELLS: usize = 16;
-
     /// `tile` is `cells` of the ground's cells across, as a search finds it.
     pub fn new(world: &World, tile: TileId, cells: usize, cancel: &Cancel) -> Result<Self> {
         let (shape, all) = (world.shape(), Vec::from_iter(0..=cells));
-        let (mut vertices, mut feet) = (Vec::with_capacity(all.len().pow(2)), feet(shape, tile, cells));
+        let (mut vertices, feet) = (Vec::with_capacity(all.len().pow(2)), feet(shape, tile, cells));
         world.field().sample_felt_lines(Band::FINEST, tile, cells, [&all, &all], cancel, &mut |samples| {
-            let raise = |(&height_m, foot): (&f32, Foot)| foot.raised(world.afloat(height_m).into());
-            vertices.extend(samples.height_m.iter().zip(&mut feet).map(raise));
+            let raise = |(&height_m, foot): (&f32, &Foot)| foot.raised(world.afloat(height_m).into());
+            vertices.extend(samples.height_m.iter().zip(&feet[vertices.len()..]).map(raise));
         })?;
         let mut piece = Self { vertices, triangles: triangles(shape, tile, cells) };
         if has_steps(world) {
             piece.stitch(world, tile, cells, cancel)?;
         }
         if world.stamps().has_holes_in(tile) {
-            let holes_m: Vec<f32> = self::feet(shape, tile, cells).map(|foot| world.stamps().hole_m(&foot)).collect();
+            let holes_m: Vec<f32> = feet.iter().map(|foot| world.stamps().hole_m(foot)).collect();
             piece.cut(&holes_m);
         }
         Ok(piece)
