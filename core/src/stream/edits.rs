@@ -29,27 +29,34 @@ impl Streamer {
         }
     }
 
-    /// Slots are counted without holes, so tiles that have them take the room of unused ones.
+    /// The most tiles, resident or on their way, that fit in every snapshot that is or will be drawn.
+    pub(super) fn room(&self) -> usize {
+        let later = self.state.swap.iter().map(|swap| &swap.world).chain(&self.state.next_world);
+        later.fold(self.options.room_for(&self.frame.world), |room, world| room.min(self.options.room_for(world)))
+    }
+
+    /// A world's first hole takes the room of unused tiles.
     pub(super) fn make_room_for_holes(&mut self) {
-        while self.state.cache.bytes() as u64 > self.options.cache_bytes
+        while self.state.taken() > self.room()
             && let Some(gone) = self.state.cache.evict(0)
         {
             report_eviction(&mut self.frame, gone);
         }
     }
 
-    /// Puts in every tile of the swap, if all have been made.
+    /// Puts in every tile of the swap, if all have been made and fit.
     pub(super) fn end_swap(&mut self) {
-        let (age, state) = (self.arrival_age(), &mut self.state);
+        let (age, room, state) = (self.arrival_age(), self.room(), &mut self.state);
         if let Some(failure) = state.swap.as_mut().and_then(|swap| swap.collect(&state.cache.residency, state.clock_s))
         {
             self.frame.error = Some(failure);
         }
-        let Some(swap) = state.swap.take_if(|swap| swap.is_ready()) else { return };
+        let fits = state.taken() <= room;
+        let Some(swap) = state.swap.take_if(|swap| fits && swap.is_ready()) else { return };
         let age = if swap.shows_at_once { GROWN } else { age };
         self.frame.world = swap.world.clone();
         state.cache.residency.age_by(std::mem::take(&mut state.unapplied_age));
-        let (slots, admitted) = (self.options.slots_for(&swap.world), self.frame.arrived.len());
+        let admitted = self.frame.arrived.len();
         for tile in swap.into_tiles() {
             let id = tile.id;
             if let Some(slot) = state.cache.residency.slot(id) {
@@ -58,7 +65,7 @@ impl Streamer {
                     self.frame.arrived.push((slot, id));
                     self.frame.replaced.push(slot);
                 }
-            } else if state.cache.residency.count() + state.fetcher.pending() < slots {
+            } else if state.taken() < room {
                 self.frame
                     .arrived
                     .extend(state.cache.insert(tile, age, state.clock_s + GRACE_S).map(|slot| (slot, id)));

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::error::check_range;
 use crate::select::SelectOptions;
-use crate::tile::Tile;
+use crate::tile::{Channel, Tile};
 use crate::world::World;
 
 /// The roots, and room for a few more.
@@ -55,6 +55,13 @@ impl StreamOptions {
         (self.cache_bytes / Tile::most_bytes(world, self.select.grid) as u64).max(MIN_SLOTS) as usize
     }
 
+    /// How many of those slots may be filled at once. Holes come and go with edits, so they do not change the slots.
+    pub(super) fn room_for(&self, world: &World) -> usize {
+        let (bytes, grid) = (Tile::most_bytes(world, self.select.grid), self.select.grid);
+        let hole_bytes = if Channel::Hole.is_in(world) { Channel::Hole.bytes(grid) } else { 0 };
+        (self.slots_for(world) as u64 * bytes as u64 / (bytes + hole_bytes) as u64) as usize
+    }
+
     /// A selection gets three quarters of the slots. The rest let a tile arrive before the one that
     /// it displaces has faded out.
     pub(super) fn tile_limit(&self, world: &World) -> usize {
@@ -66,8 +73,9 @@ impl StreamOptions {
         now_s + 1.25 * self.look_ahead_s
     }
 
-    /// So many promised tiles leave room for any selection once it has faded in.
-    pub(super) fn safe_promises(&self, world: &World) -> usize {
-        self.slots_for(world) * 3 / 16
+    /// So many promised tiles leave enough of `room` for any selection once it has faded in.
+    pub(super) fn safe_promises(&self, world: &World, room: usize) -> usize {
+        let slots = self.slots_for(world);
+        (slots * 3 / 16).saturating_sub(slots - room)
     }
 }

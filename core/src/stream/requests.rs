@@ -34,11 +34,11 @@ impl Streamer {
 
     /// Asks for what the views lack, and then for what they will lack. Each request reserves a slot.
     pub(super) fn request(&mut self) {
-        let (state, options) = (&mut self.state, &self.options);
+        let (slots, state, options) = (self.room(), &mut self.state, &self.options);
         if let Some(swap) = &mut state.swap {
             self.frame.stats.requested += swap.request(&*self.producer, &state.cache.residency) as u64;
         }
-        let (slots, per_frame) = (options.slots_for(&self.frame.world), options.requests_per_frame as usize);
+        let per_frame = options.requests_per_frame as usize;
         // Promises stop short of the slots that present needs turn over.
         let promisable = state.cache.room_to_promise(slots - slots / 8).saturating_sub(state.fetcher.pending());
         let present =
@@ -66,9 +66,9 @@ impl Streamer {
             {
                 continue;
             }
-            if state.cache.residency.count() + state.fetcher.pending() >= slots {
+            if state.taken() >= slots {
                 // Fades end and free their slots. A promised tile that gave way to one would be made twice.
-                let Some(gone) = state.cache.evict(options.safe_promises(&self.frame.world)) else { return };
+                let Some(gone) = state.cache.evict(options.safe_promises(&self.frame.world, slots)) else { return };
                 report_eviction(&mut self.frame, gone);
             }
             state.fetcher.request(

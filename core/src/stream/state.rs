@@ -51,4 +51,9 @@ impl State {
             backlog: 0,
         }
     }
+
+    /// The slots that are filled or reserved.
+    pub fn taken(&self) -> usize {
+        self.cache.residency.count() + self.fetcher.pending()
+    }
 }
