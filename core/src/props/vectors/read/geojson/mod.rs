@@ -17,7 +17,8 @@ use properties::Properties;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use std::io::{BufRead, BufReader, Read};
+use std::cell::Cell;
+use std::io::{BufReader, Read};
 
 /// With one of these and no `building`, an area is something else; and so is a line with no `highway`.
 const OTHER_THINGS: [&str; 18] = [
@@ -60,10 +61,10 @@ pub(super) fn read(text: impl Read, crs: Option<&Crs>, builder: &mut Builder) ->
     let frame = Frame::new(crs.cloned().unwrap_or_else(Crs::wgs84));
     let is_crs_given = crs.is_some();
     let mut reader = Reader { builder, frame, is_crs_given, late_crs: None, count: 0, parts: Default::default() };
-    let mut text = BufReader::new(NonFinite::new(text));
-    let Err(error) = reader.read_texts(&mut text) else { return Ok(reader.late_crs) };
+    let has_ended = Cell::new(false);
+    let Err(error) = reader.read_texts(NonFinite::new(text, &has_ended)) else { return Ok(reader.late_crs) };
     // The parser takes a number that is cut short for a bad one.
-    let is_cut = error.to_string().starts_with("invalid number") && text.fill_buf().is_ok_and(<[u8]>::is_empty);
+    let is_cut = error.to_string().starts_with("invalid number") && has_ended.get();
     Err(match error.classify() {
         _ if is_cut || error.is_eof() => format!("the file is truncated: it ends at line {}", error.line()),
         serde_json::error::Category::Syntax => format!("it is not valid JSON: {error}"),
@@ -99,8 +100,9 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read_texts(&mut self, text: &mut BufReader<impl Read>) -> serde_json::Result<()> {
-        let mut json = serde_json::Deserializer::from_reader(text);
+    fn read_texts(&mut self, text: impl Read) -> serde_json::Result<()> {
+        // Only a buffer that the parser owns gives it bytes without a call for each.
+        let mut json = serde_json::Deserializer::from_reader(BufReader::new(text));
         loop {
             self.deserialize(&mut json)?;
             match json.end() {
