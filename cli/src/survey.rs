@@ -1,6 +1,7 @@
 //! Samples a whole world on a grid of map coordinates, north at the top.
 
 use facett::field::Band;
+use facett::geo::{Foot, Mapper};
 use facett::glam::DVec2;
 use facett::query::{self, Surface};
 use facett::{Cancel, Result, Shape, World};
@@ -41,26 +42,32 @@ impl<'a> Survey<'a> {
         self.step().max_element() * unit_m
     }
 
+    /// For `row`, which costs less with one that has served other rows.
+    pub fn mapper(&self) -> Mapper<'a> {
+        Mapper::new(self.world.shape(), 8 * self.size[0] as usize)
+    }
+
     /// The centre of each cell of a row, and the field there.
-    pub fn row(&self, row: u32, band: Band) -> Result<impl Iterator<Item = ([f64; 2], Surface)> + use<>> {
+    pub fn row(&self, row: u32, band: Band, mapper: &mut Mapper) -> Result<(Vec<Foot>, Vec<Surface>)> {
         let (half, step) = (extent(self.world.shape()) / 2.0, self.step());
         let north = half.y - (f64::from(row) + 0.5) * step.y;
         let places: Vec<[f64; 2]> =
             (0..self.size[0]).map(|column| [(f64::from(column) + 0.5) * step.x - half.x, north]).collect();
-        let surfaces = query::surfaces(self.world, band, &places)?;
-        Ok(places.into_iter().zip(surfaces))
+        let feet = mapper.feet(&places)?;
+        query::surfaces_at(self.world, band, &feet).map(|surfaces| (feet, surfaces))
     }
 
     /// The colour of the world's pictures at each place, in sRGB with alpha.
-    pub fn draped(&self, places: impl ExactSizeIterator<Item = [f64; 2]>) -> Result<Vec<[u8; 4]>> {
-        let Some(drape) = self.world.drape() else { return Ok(vec![[0; 4]; places.len()]) };
-        let feet: Vec<_> = places.map(|place| self.world.shape().foot_of_map(place)).collect::<Result<_>>()?;
-        drape.sample(self.cell_m(), &feet, &Cancel::default())
+    pub fn draped(&self, feet: &[Foot]) -> Result<Vec<[u8; 4]>> {
+        let Some(drape) = self.world.drape() else { return Ok(vec![[0; 4]; feet.len()]) };
+        drape.sample(self.cell_m(), feet, &Cancel::default())
     }
 
-    pub fn cells(&self, band: Band) -> Result<Vec<([f64; 2], Surface)>> {
-        let rows: Vec<_> = (0..self.size[1]).into_par_iter().map(|row| self.row(row, band)).collect::<Result<_>>()?;
-        Ok(rows.into_iter().flatten().collect())
+    pub fn cells(&self, band: Band) -> Result<Vec<(Foot, Surface)>> {
+        let rows =
+            (0..self.size[1]).into_par_iter().map_init(|| self.mapper(), |mapper, row| self.row(row, band, mapper));
+        let rows: Vec<_> = rows.collect::<Result<_>>()?;
+        Ok(rows.into_iter().flat_map(|(feet, surfaces)| feet.into_iter().zip(surfaces)).collect())
     }
 
     fn step(&self) -> DVec2 {

@@ -7,6 +7,7 @@ use crate::survey::Survey;
 use crate::{interrupt, output};
 use anyhow::{Result, ensure};
 use facett::field::Band;
+use facett::geo::Mapper;
 use facett::{Cancel, export};
 use painter::Painter;
 use rayon::prelude::*;
@@ -75,13 +76,10 @@ fn draw(survey: &Survey, sea_level_m: Option<f32>, file: impl Write, cancel: &Ca
     let bar = output::progress_bar("Drawing", height.into());
     let band = Band { cell_m: 2.0 * survey.cell_m() };
     let painter = Painter::new(survey.world, sea_level_m, band)?;
-    let paint_row = |row: u32| -> facett::Result<Vec<u8>> {
+    let paint_row = |mapper: &mut Mapper, row: u32| -> facett::Result<Vec<u8>> {
         cancel.check()?;
-        let cells: Vec<_> = survey.row(row, band)?.collect();
-        let draped = survey.draped(cells.iter().map(|&(place, _)| place))?;
-        let pixels =
-            cells.into_iter().zip(draped).map(|((place, surface), draped)| painter.paint(place, surface, draped));
-        Ok(pixels.collect::<facett::Result<Vec<_>>>()?.into_flattened())
+        let (feet, surfaces) = survey.row(row, band, mapper)?;
+        Ok(painter.paint(&feet, &surfaces, &survey.draped(&feet)?))
     };
 
     let mut encoder = png::Encoder::new(file, width, height);
@@ -92,7 +90,7 @@ fn draw(survey: &Survey, sea_level_m: Option<f32>, file: impl Write, cancel: &Ca
     let mut picture = encoder.write_header()?;
     let mut pixels = picture.stream_writer()?;
     for top in (0..height).step_by(STRIP_ROWS as usize) {
-        let rows = (top..height.min(top + STRIP_ROWS)).into_par_iter().map(paint_row);
+        let rows = (top..height.min(top + STRIP_ROWS)).into_par_iter().map_init(|| survey.mapper(), paint_row);
         for row in rows.collect::<facett::Result<Vec<_>>>()? {
             pixels.write_all(&row)?;
             bar.inc(1);

@@ -97,6 +97,7 @@ impl Chart {
     }
 
     /// The world's map coordinates, which may lie off a plane. `None` off the system's own map.
+    #[inline]
     pub fn map_of_own(&self, world: &World, own: DVec2) -> Option<[f64; 2]> {
         match &self.link {
             Link::Affine(map_of_own) => Some(map_of_own.transform_point2(own).into()),

@@ -30,6 +30,7 @@ pub struct Layout {
 }
 
 impl Layout {
+    #[inline]
     pub fn own_of_pixel(&self, col: f64, row: f64) -> DVec2 {
         self.first + self.step * DVec2::new(col, -row)
     }

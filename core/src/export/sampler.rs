@@ -3,7 +3,7 @@
 use super::Layout;
 use super::chart::Chart;
 use crate::field::Band;
-use crate::geo::{BATCH, Foot};
+use crate::geo::{BATCH, Mapper};
 use crate::world::World;
 use crate::{Cancel, Result};
 use std::ops::Range;
@@ -49,24 +49,28 @@ impl<'a> Sampler<'a> {
     pub fn heights(&self, cols: Range<u32>, rows: Range<u32>) -> Result<Vec<f32>> {
         let mut heights_m = vec![f32::NAN; cols.len() * rows.len()];
         let mut pixels = rows.flat_map(|row| cols.clone().map(move |col| (col, row)));
-        let (mut feet, mut slots, mut outside) = (Vec::new(), Vec::new(), 0);
+        let (mut places, mut slots, mut outside) = (Vec::new(), Vec::new(), 0);
+        let mut mapper = Mapper::new(self.world.shape(), RUN);
         for run in heights_m.chunks_mut(RUN) {
             self.cancel.check()?;
-            feet.clear();
+            places.clear();
             slots.clear();
             for (slot, (col, row)) in (0..run.len()).zip(&mut pixels) {
-                if let Some(foot) = self.foot(col, row) {
-                    feet.push(foot);
+                if let Some(place) = self.place(col, row) {
+                    places.push(place);
                     slots.push(slot);
                 }
             }
-            outside += run.len() - feet.len();
+            outside += run.len() - places.len();
             let mut slots = slots.iter();
-            self.world.field().sample(self.band, &feet, self.cancel, &mut |samples| {
+            self.world.field().sample(self.band, &mapper.feet(&places)?, self.cancel, &mut |samples| {
                 samples.height_m.iter().zip(&mut slots).for_each(|(&height_m, &slot)| run[slot] = height_m);
             })?;
         }
-        let widen = |[low, high]: [f32; 2], &next: &f32| [low.min(next), high.max(next)];
+        // These pass over NaN, at far less cost than `min` and `max`.
+        let widen = |[low, high]: [f32; 2], &next: &f32| {
+            [if next < low { next } else { low }, if next > high { next } else { high }]
+        };
         let [low_m, high_m] = heights_m.iter().fold(NO_RANGE, widen);
         let mut tally = self.tally();
         tally.pixels += heights_m.len() as u64;
@@ -85,11 +89,17 @@ impl<'a> Sampler<'a> {
         self.tally().outside
     }
 
-    fn foot(&self, col: u32, row: u32) -> Option<Foot> {
+    /// `None` off the world.
+    #[inline]
+    fn place(&self, col: u32, row: u32) -> Option<[f64; 2]> {
         let [x, y] = self.chart.map_of_own(self.world, self.layout.own_of_pixel(col.into(), row.into()))?;
         let shape = self.world.shape();
+        if shape.is_plane() {
+            return shape.foot_of_map([x, y]).is_ok().then_some([x, y]);
+        }
         // A row on a pole may be rounded past it.
-        shape.foot_of_map(if shape.is_plane() { [x, y] } else { [x % 360.0, y.clamp(-90.0, 90.0)] }).ok()
+        let place = [if x.abs() < 360.0 { x } else { x % 360.0 }, y.clamp(-90.0, 90.0)];
+        place.iter().all(|angle| !angle.is_nan()).then_some(place)
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {

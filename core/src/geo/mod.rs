@@ -8,10 +8,12 @@ mod angles;
 mod ball;
 mod feet;
 mod lattice;
+mod mapper;
 mod shape;
 
 pub(crate) use angles::wrap_longitude;
 pub use ball::Ball;
 pub(crate) use feet::{BATCH, Feet};
 pub use lattice::{Grid, LATTICE_HALF, MAX_LEVEL, TileId};
+pub use mapper::Mapper;
 pub use shape::{Foot, Shape};

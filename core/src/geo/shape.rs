@@ -36,6 +36,7 @@ impl Foot {
     }
 
     /// Columns east, north and up. At a pole they are those of longitude 0.
+    #[inline]
     pub fn east_north_up(&self, shape: &Shape) -> DMat3 {
         let east = shape.east(self.up);
         DMat3::from_cols(east, self.up.cross(east), self.up)
@@ -232,9 +233,7 @@ impl Shape {
             Self::Ellipsoid { radii_m } => {
                 check_range("lon", a, -360.0..=360.0)?;
                 check_range("lat", b, -90.0..=90.0)?;
-                let (sin_lon, cos_lon) = libm::sincos(a.to_radians());
-                let (sin_lat, cos_lat) = libm::sincos(b.to_radians());
-                let up = DVec3::new(cos_lat * cos_lon, cos_lat * sin_lon, sin_lat);
+                let up = super::mapper::up_of_sines(libm::sincos(a.to_radians()), libm::sincos(b.to_radians()));
                 Ok(Self::foot_of_direction(radii_m, up * radii_m))
             }
             Self::Plane { size_m } => {

@@ -21,5 +21,5 @@ pub use position::{check_distance, check_position, gravity, place_of, position_o
 pub(crate) use ray::first_touch;
 pub use ray::{Hit, MAX_RADIUS_M, raycast, sweep};
 pub use site::site;
-pub use surface::{Surface, height, heights, surface, surfaces};
+pub use surface::{Surface, height, heights, surface, surfaces, surfaces_at};
 pub use triangles::{MAX_TRIANGLES, OrientedBox, Triangles, triangles_in};

@@ -1,7 +1,7 @@
 //! The field: the smooth function that the ground's vertices lie on.
 
 use crate::field::{Band, Cover, Samples};
-use crate::geo::{BATCH, Foot};
+use crate::geo::{BATCH, Foot, Mapper};
 use crate::world::World;
 use crate::{Cancel, Result};
 use glam::Vec3;
@@ -18,6 +18,7 @@ pub struct Surface {
 }
 
 impl Surface {
+    #[inline]
     pub(super) fn of(samples: &Samples, i: usize) -> Self {
         Self {
             height_m: samples.height_m[i],
@@ -25,6 +26,10 @@ impl Surface {
             water_level_m: samples.water_level_m[i],
             cover: Cover::from_texel(samples.cover.map(|shares| shares[i])),
         }
+    }
+
+    fn all(samples: &Samples) -> impl Iterator<Item = Self> {
+        (0..samples.height_m.len()).map(|i| Self::of(samples, i))
     }
 
     /// 0 on dry ground.
@@ -57,16 +62,18 @@ pub fn surface(world: &World, place: [f64; 2]) -> Result<Surface> {
 /// The field at each place, without the detail that is finer than `band`.
 pub fn surfaces(world: &World, band: Band, places: &[[f64; 2]]) -> Result<Vec<Surface>> {
     let mut surfaces = Vec::with_capacity(places.len());
-    sample(world, band, places, &mut |samples| {
-        surfaces.extend((0..samples.height_m.len()).map(|i| Surface::of(&samples, i)));
-    })?;
+    sample(world, band, places, &mut |samples| surfaces.extend(Surface::all(&samples)))?;
+    Ok(surfaces)
+}
+
+/// `surfaces`, for a caller who has the feet.
+pub fn surfaces_at(world: &World, band: Band, feet: &[Foot]) -> Result<Vec<Surface>> {
+    let mut surfaces = Vec::with_capacity(feet.len());
+    world.field().sample(band, feet, &Cancel::default(), &mut |samples| surfaces.extend(Surface::all(&samples)))?;
     Ok(surfaces)
 }
 
 fn sample(world: &World, band: Band, places: &[[f64; 2]], take: &mut dyn FnMut(Samples)) -> Result<()> {
-    let cancel = Cancel::default();
-    places.chunks(32 * BATCH).try_for_each(|places| {
-        let feet: Vec<Foot> = places.iter().map(|&place| world.shape().foot_of_map(place)).collect::<Result<_>>()?;
-        world.field().sample(band, &feet, &cancel, take)
-    })
+    let (cancel, mut mapper) = (Cancel::default(), Mapper::new(world.shape(), places.len().min(32 * BATCH)));
+    places.chunks(32 * BATCH).try_for_each(|places| world.field().sample(band, &mapper.feet(places)?, &cancel, take))
 }

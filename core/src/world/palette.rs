@@ -125,6 +125,7 @@ impl Palette {
     }
 
     /// The colour of dry ground with no fine grain. `slope` is the sine of its angle.
+    #[inline]
     pub fn ground(&self, cover: &Cover, slope: f32) -> Colour {
         let ramp = |from: f32, to: f32, value: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
         let deposits = [
