@@ -29,8 +29,12 @@ func _prepare() -> void:
 	_camera.environment = Environment.new()
 	_camera.environment.background_mode = Environment.BG_COLOR
 	_plain.code = PLAIN_SHADER
+	# A software driver stamps the time before its threads have drawn.
+	_has_gpu_clock = RenderingServer.get_video_adapter_type() != RenderingDevice.DEVICE_TYPE_CPU
 	RenderingServer.viewport_set_measure_render_time(_viewport.get_viewport_rid(), true)
-	RenderingServer.viewport_set_active(root.get_viewport_rid(), false)
+	RenderingServer.viewport_set_update_mode(
+		root.get_viewport_rid(), RenderingServer.VIEWPORT_UPDATE_DISABLED
+	)
 
 
 func _measure() -> Dictionary:
@@ -79,6 +83,9 @@ func _draw_s() -> float:
 	RenderingServer.force_draw(false)
 	_viewport.get_texture().get_image()
 	var wall_s := (Time.get_ticks_usec() - start_us) * 1e-6
+	var kind := Viewport.RENDER_INFO_TYPE_VISIBLE
+	if _viewport.get_render_info(kind, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME) == 0:
+		push_error("No ground was drawn")
 	for frame in TIMING_LAG_FRAMES:
 		RenderingServer.force_draw(false)
 	var rid := _viewport.get_viewport_rid()

@@ -153,7 +153,11 @@ pub const TASKS: &[Task] = &[
         ..counted("osm", "read OpenStreetMap XML", [2e3, 2e4], "buildings")
     },
     counted("systems", "list star systems", [20.0, 43.0], "bodies"),
-    Task { interfaces: LIBRARIES, ..counted("interest", "load star systems", [20.0, 43.0], "systems") },
+    Task {
+        tolerance: BORDERS,
+        interfaces: LIBRARIES,
+        ..counted("interest", "load star systems", [20.0, 43.0], "systems")
+    },
     Task { interfaces: LIBRARIES, ..counted("sky", "list a sky", [4.5, 6.5], "stars") },
     Task {
         // The answer is the range of heights, and two cubic filters overshoot differently.

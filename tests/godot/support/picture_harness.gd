@@ -102,12 +102,16 @@ func holes(
 	var region := Rect2(-0.499 * region_size_m, 0.998 * region_size_m)
 	var count := 0
 	for pixel in pixels_where(image, is_background):
-		var ray := camera.project_ray_normal(Vector2(pixel) + Vector2(0.5, 0.5))
+		var centre := Vector2(pixel) + Vector2(0.5, 0.5)
 		if region.has_area():
-			var at_sea_level := eye - ray * (eye.y / ray.y)
-			count += int(ray.y < 0.0 and region.has_point(Vector2(at_sea_level.x, at_sea_level.z)))
+			# Far water is drawn on its bed, so a wet edge may lie a pixel off.
+			var is_inside := func(step: Vector2) -> bool:
+				var ray := camera.project_ray_normal(centre + step)
+				var at_sea_level := eye - ray * (eye.y / ray.y)
+				return ray.y < 0.0 and region.has_point(Vector2(at_sea_level.x, at_sea_level.z))
+			count += int([Vector2.UP, Vector2.DOWN, Vector2.LEFT, Vector2.RIGHT].all(is_inside))
 		else:
-			count += int(-ray.dot(here.up) > limb)
+			count += int(-camera.project_ray_normal(centre).dot(here.up) > limb)
 	return count
 
 
