@@ -14,7 +14,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const USUAL_FRAMES: u64 = 50_000;
 const HOME_SLOTS: u64 = 400;
-/// Lists and tables keep the most room that they ever needed, which the first lap may not reach.
+/// Lists and tables keep the most room that they ever needed. The first laps reach all but the slack.
+const FIRST_LAPS: u32 = 4;
 const HEAP_SLACK_BYTES: usize = 512 << 10;
 
 struct Soak {
@@ -94,12 +95,15 @@ fn the_ground_stays_whole_steady_and_within_its_memory() {
         let number = |name: &str| std::env::var(name).ok().map(|text| text.parse::<u64>().expect(name));
         let frames = number("FACETT_SOAK_FRAMES").unwrap_or(USUAL_FRAMES);
         let mut soak = Soak::new(number("FACETT_SOAK_SEED").unwrap_or(1));
-        soak.lap();
-        let first_bytes = soak.heap_at_home();
+        let mut first_bytes = 0;
+        for _ in 0..FIRST_LAPS {
+            soak.lap();
+            first_bytes = soak.heap_at_home();
+        }
         // A cache, an edit's tiles beside it, and what the checks hold.
         let most_peak_bytes = first_bytes + 3 * options(HOME_SLOTS + MOST_SLOTS, 16).cache_bytes as usize;
-        let (mut most_bytes, mut laps) = (first_bytes, 1);
-        while laps < 3 || soak.run.totals.frames < frames {
+        let (mut most_bytes, mut laps) = (first_bytes, FIRST_LAPS);
+        while laps < 2 * FIRST_LAPS || soak.run.totals.frames < frames {
             soak.lap();
             let bytes = soak.heap_at_home();
             (most_bytes, laps) = (most_bytes.max(bytes), laps + 1);
@@ -114,11 +118,14 @@ fn the_ground_stays_whole_steady_and_within_its_memory() {
         }
         let Run { totals, peak_heap_bytes, .. } = &soak.run;
         println!("seed {}, {laps} laps: {totals:#?}", soak.seed);
-        println!("heap less tiles: {first_bytes} bytes after one lap, at most {most_bytes} after any");
+        println!("heap less tiles: {first_bytes} bytes after {FIRST_LAPS} laps, at most {most_bytes} after any");
         println!("heap at its peak: {peak_heap_bytes} bytes");
         let Totals { answers, .. } = totals;
         let counts = [answers.late, answers.failed, answers.panicked, answers.lost, totals.coarsened_frames];
-        assert!(!counts.contains(&0) && totals.evicted > 0 && totals.max_level_step == 1, "the run was too gentle");
+        assert!(
+            !counts.contains(&0) && totals.evicted > 0 && totals.edits > 0 && totals.max_level_step == 1,
+            "the run was too gentle"
+        );
     });
 }
 

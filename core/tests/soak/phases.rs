@@ -157,11 +157,6 @@ fn world_changes(player: &mut Player, run: &mut Run) {
 /// Under the first eye as it creeps along, and large enough for the drawn ground to show them.
 fn stamps(player: &mut Player, run: &mut Run) {
     let (shape, frames_apart) = (*player.streamer.world().shape(), pick(&mut run.random, &[1, 20, 60]));
-    let most_reach_m = match shape {
-        // A stamp must fit the most sharply curved place.
-        Shape::Ellipsoid { radii_m, .. } => radii_m.min_element().powi(2) / radii_m.max_element() / 200.0,
-        Shape::Plane { .. } => shape.radius_m() / 200.0,
-    };
     let creep_m = pick(&mut run.random, &[0.0, 0.0, 0.5]);
     changing(player, run, |player, Run { random, totals, .. }| {
         let (world, cell_m) = (player.streamer.world(), player.streamer.frame().selection.stats.finest_cell_m);
@@ -170,10 +165,16 @@ fn stamps(player: &mut Player, run: &mut Run) {
         }
         if random.u32(..frames_apart) == 0 {
             let site = Site::new(&shape, shape.map_of_foot(&shape.project(player.views[0].eye).0));
-            let reach_m = (between(random, 1.0, 12.0) * cell_m).min(most_reach_m).max(0.1);
+            let reach_m = (between(random, 1.0, 12.0) * cell_m).min(shape.radius_m() / 200.0).max(0.1);
             let stamp = (random.u8(..4) > 0).then(|| any_stamp(world, &site, reach_m, random));
-            player.streamer.set_world(world.edited([(random.u64(..6), stamp)]).unwrap());
-            totals.edits += 1;
+            match world.edited([(random.u64(..6), stamp)]) {
+                Ok(edited) => {
+                    player.streamer.set_world(edited);
+                    totals.edits += 1;
+                }
+                // A stamp must fit the most sharply curved place, which on a needle is its tip.
+                Err(error) => assert!(error.to_string().contains("the stamp's radius"), "{error}"),
+            }
         }
     });
 }
