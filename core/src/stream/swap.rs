@@ -32,12 +32,15 @@ pub struct Swap {
 
 /// The resident tiles that changes touch, parents first.
 pub fn touched(residency: &Residency, changes: &Changes) -> Vec<Slot> {
-    let mut slots: Vec<Slot> = residency.roots().filter(|&root| changes.touches(residency.id(root))).collect();
+    let mut slots: Vec<Slot> = residency.roots().collect();
     let mut next = 0;
     while let Some(&parent) = slots.get(next) {
-        slots.extend(residency.children(parent).filter(|&child| changes.touches(residency.id(child))));
+        if changes.may_touch_under(residency.id(parent)) {
+            slots.extend(residency.children(parent));
+        }
         next += 1;
     }
+    slots.retain(|&slot| changes.touches(residency.id(slot)));
     slots
 }
 

@@ -1,15 +1,17 @@
 //! An edit reaches the picture whole, soon, and at the cost of only its own tiles.
 
-use crate::cases::{between, earth, for_seeds, looking, on_ground};
+use crate::cases::{any_foot, between, earth, for_seeds, generated, looking, on_ground};
 use crate::mesh::drawn_height_m;
 use crate::rig::{FRAME_S, Rig};
 use crate::scenes::*;
 use facett::field::stamps::{Area, Stamp};
 use facett::geo::Ball;
+use facett::glam::DVec3;
 use facett::select::Slot;
 use facett::stream::Seams;
 use facett::tile::Tile;
-use facett::{Grid, StreamOptions, View, World, query};
+use facett::world::Preset;
+use facett::{Grid, Shape, StreamOptions, TileId, View, World, query};
 use std::collections::HashMap;
 
 fn options() -> StreamOptions {
@@ -183,4 +185,27 @@ fn another_grid_in_mid_swap_starts_afresh_with_the_latest_stamps() {
     rig.streamer.set_options(StreamOptions::default()).unwrap();
     assert!(!jobs.is_empty() && jobs.iter().all(|job| job.cancel.is_cancelled()));
     assert!(rig.update(&views, FRAME_S).world.is(&edited) && rig.frame().stats.tiles == 0);
+}
+
+#[test]
+fn a_tile_that_a_stamp_comes_near_is_made_again_even_if_its_parent_is_not() {
+    let world = generated(Shape::sphere(4000.0).unwrap(), Preset::Moonlike, 1);
+    let (shape, random) = (world.shape(), &mut fastrand::Rng::with_seed(1));
+    let views = [View { viewport_px: [320.0, 180.0], ..looking(DVec3::Z * 12e3, DVec3::NEG_Z) }];
+    let mut rig = Rig::settled(&world, options(), &views);
+    let drawn = Vec::from_iter(rig.frame().selection.patches.iter().map(|patch| patch.slot));
+    let mut ids = Vec::from_iter(drawn.iter().map(|&slot| rig.streamer.tile(slot).unwrap().id));
+    ids.retain(|id| id.level > 0);
+    let (edited, id) = (0..100_000)
+        .find_map(|_| {
+            let edited = world.with_stamps([mound(shape.map_of_foot(&any_foot(shape, random)), 1.0)]).unwrap();
+            let lone = |id: &&TileId| edited.stamps().touches(**id) && !edited.stamps().touches(id.parent().unwrap());
+            Some((edited.clone(), *ids.iter().find(lone)?))
+        })
+        .unwrap();
+    rig.made.clear();
+    rig.streamer.set_world(edited);
+    rig.update(&views, FRAME_S);
+    rig.serve_all();
+    assert!(rig.made.contains(&id));
 }

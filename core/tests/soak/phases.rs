@@ -172,8 +172,11 @@ fn stamps(player: &mut Player, run: &mut Run) {
                     player.streamer.set_world(edited);
                     totals.edits += 1;
                 }
-                // A stamp must fit the most sharply curved place, which on a needle is its tip.
-                Err(error) => assert!(error.to_string().contains("the stamp's radius"), "{error}"),
+                // A random stamp may be too large for the tip of a needle, or a road too short.
+                Err(error) => {
+                    let causes = ["the stamp's radius", "all at one place"];
+                    assert!(causes.iter().any(|cause| error.to_string().contains(cause)), "{error}");
+                }
             }
         }
     });

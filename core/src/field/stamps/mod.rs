@@ -70,9 +70,14 @@ impl Changes {
         self.0.is_empty()
     }
 
-    /// If not, the tile and all tiles under it are the same in both. It may be of any level.
+    /// If not, the tile and all the ground under it are the same in both. It may be of any level.
     pub fn touches(&self, tile: TileId) -> bool {
         self.0.touches(tile)
+    }
+
+    /// If not, `touches` holds for no tile under this one. On a curved tile, their balls stick out of its own.
+    pub(crate) fn may_touch_under(&self, tile: TileId) -> bool {
+        self.0.ball_of(tile).is_some_and(|ball| self.0.touch(Ball { radius_m: 2.0 * ball.radius_m, ..ball }))
     }
 
     pub fn touches_ball(&self, ball: Ball) -> bool {
