@@ -128,7 +128,7 @@ impl Roadway {
         };
         let mut pieces: Vec<Piece> = feet.windows(2).filter_map(piece).collect();
         let Some(last) = pieces.len().checked_sub(1) else {
-            return Err(Error::invalid("a road's points", "all at one place", "at two places or more"));
+            return Err(Error::invalid("a road", "all at one place", "laid through two places or more"));
         };
         let half_width_m = width_m / 2.0;
         pieces[0].run_m[0] -= 2.0 * half_width_m.min(pieces[0].length_m);
