@@ -10,6 +10,7 @@ use crate::strided::{Strided, Structs};
 use facett::glam::DVec3;
 use facett::tile::{MorphedVertex, PatchMesh, Sheet, Vertex, patch_indices};
 use facett::{Grid, Streamer};
+use std::mem::offset_of;
 
 /// One vertex of a patch. The target_* values are those at a morph weight of 0.
 #[cfg_attr(test, safer_ffi::derive_ReprC)]
@@ -33,6 +34,26 @@ pub struct FacettVertex {
 }
 
 unsafe impl Growable for FacettVertex {}
+
+macro_rules! assert_laid_out_as_vertex {
+    ($($field:ident),*) => {
+        const _: () = assert!(
+            size_of::<FacettVertex>() == size_of::<Vertex>()
+                $(&& offset_of!(FacettVertex, $field) == offset_of!(Vertex, $field))*
+        );
+    };
+}
+assert_laid_out_as_vertex!(
+    position,
+    target_position,
+    normal,
+    target_normal,
+    depth_m,
+    target_depth_m,
+    cover,
+    target_cover,
+    cell
+);
 
 impl From<Vertex> for FacettVertex {
     #[inline]
@@ -103,9 +124,14 @@ impl Request {
     }
 
     unsafe fn vertices(&self, out: *mut FacettVertex, stride: usize, capacity: usize, count: *mut usize) -> Outcome {
-        let out = Structs::new("vertices", out, stride, capacity)?;
+        let mut out = Structs::new("vertices", out, stride, capacity)?;
         let (_, mesh, anchor) = unsafe { self.mesh_and_anchor() }?;
-        unsafe { out.fill(mesh.vertices(self.2, anchor).map(FacettVertex::from), count) }
+        let Some(direct) = (unsafe { out.as_slice(PatchMesh::vertex_count(mesh.tile.grid), count) })? else {
+            return unsafe { out.fill(mesh.vertices(self.2, anchor).map(FacettVertex::from), count) };
+        };
+        // SAFETY: the layouts are the same.
+        mesh.write_vertices(self.2, anchor, unsafe { &mut *(direct as *mut [FacettVertex] as *mut [Vertex]) });
+        Ok(())
     }
 
     unsafe fn positions(

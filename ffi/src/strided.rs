@@ -65,6 +65,16 @@ impl<T: Growable> Structs<T> {
         Strided::with_checked_stride(name, first, stride, capacity).map(Self)
     }
 
+    /// Reserves `needed` elements. Zeroes and returns them, if they lie as those of a slice do.
+    pub unsafe fn as_slice(&mut self, needed: usize, count: *mut usize) -> Outcome<Option<&mut [T]>> {
+        unsafe { self.0.reserve(needed, count) }?;
+        let Strided { first, stride, .. } = self.0;
+        Ok((stride == size_of::<T>() && first.is_aligned()).then(|| unsafe {
+            first.write_bytes(0, needed);
+            std::slice::from_raw_parts_mut(first.as_ptr(), needed)
+        }))
+    }
+
     pub unsafe fn fill(&self, values: impl ExactSizeIterator<Item = T>, count: *mut usize) -> Outcome {
         unsafe { self.0.reserve(values.len(), count) }?;
         let elements = self.0.elements().zip(values);
