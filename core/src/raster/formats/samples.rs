@@ -1,6 +1,7 @@
 //! Turns stored numbers into heights.
 
 use crate::raster::source::{MAX_HEIGHT_M, Scaling};
+use fearless_simd::{Level, dispatch};
 use half::f16;
 
 /// GDAL's, as a share of the void's value. Voids in doubles have often been through singles.
@@ -56,16 +57,15 @@ impl SampleFormat {
         });
         let share = if self.number == Number::Float { FLOAT_VOID_TOLERANCE } else { 0.0 };
         let [slack, other_slack] = [void, other_void].map(|void| share * void.abs().min(f64::MAX));
-        let height = |value: f64| {
+        let height = move |value: f64| {
             let height = value * scaling.scale + scaling.offset;
             let is_void = ((value - void).abs() <= slack) | ((value - other_void).abs() <= other_slack);
             if !is_void & (height.abs() < MAX_HEIGHT_M) { height as f32 } else { f32::NAN }
         };
         macro_rules! heights {
-            ($type:ty, $widen:expr) => {{
-                let samples = bytes.as_chunks().0.iter().map(|&sample| <$type>::from_ne_bytes(sample));
-                samples.map($widen).map(height).collect()
-            }};
+            ($type:ty, $widen:expr) => {
+                converted(bytes, move |sample| height(($widen)(<$type>::from_ne_bytes(sample))))
+            };
         }
         match (self.number, self.bytes()) {
             (Number::Float, 2) => heights!(f16, f16::to_f64),
@@ -74,11 +74,11 @@ impl SampleFormat {
             (Number::Signed, 1) => heights!(i8, f64::from),
             (Number::Signed, 2) => heights!(i16, f64::from),
             (Number::Signed, 4) => heights!(i32, f64::from),
-            (Number::Signed, _) => heights!(i64, |value| value as f64),
+            (Number::Signed, _) => heights!(i64, |value: i64| value as f64),
             (Number::Unsigned, 1) => heights!(u8, f64::from),
             (Number::Unsigned, 2) => heights!(u16, f64::from),
             (Number::Unsigned, 4) => heights!(u32, f64::from),
-            (Number::Unsigned, _) => heights!(u64, |value| value as f64),
+            (Number::Unsigned, _) => heights!(u64, |value: u64| value as f64),
         }
     }
 
@@ -95,4 +95,17 @@ impl SampleFormat {
             _ => {}
         }
     }
+}
+
+fn converted<const BYTES: usize>(bytes: &[u8], height: impl Fn([u8; BYTES]) -> f32 + Copy) -> Vec<f32> {
+    // As an argument, what `height` holds is known not to change with `heights`, and the loop vectorises.
+    #[inline(always)]
+    fn fill<const BYTES: usize>(heights: &mut [f32], samples: &[[u8; BYTES]], height: impl Fn([u8; BYTES]) -> f32) {
+        for (out, &sample) in heights.iter_mut().zip(samples) {
+            *out = height(sample);
+        }
+    }
+    let mut heights = vec![0.0; bytes.len() / BYTES];
+    dispatch!(Level::new(), _ => fill(&mut heights, bytes.as_chunks().0, height));
+    heights
 }
