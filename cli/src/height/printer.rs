@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result};
 use csv::{ByteRecord, Writer};
 use facett::files::table::{Row, quoted};
 use serde_json::{Map, Value};
+use std::fmt::{self, Write};
 
 pub struct Printer {
     json: bool,
@@ -60,15 +61,18 @@ impl Printer {
     }
 
     fn add_csv(&mut self, points: &[Point], values: &[Option<f64>]) -> Result<()> {
-        let mut writer = Writer::from_writer(&mut self.pending);
+        let (mut writer, mut text) = (Writer::from_writer(&mut self.pending), String::new());
         for (point, values) in points.iter().zip(values.chunks(self.added.len())) {
             for (column, cell) in point.row.cells.iter().enumerate() {
                 let axis = self.columns.axis_of(column);
                 writer.write_field(axis.map_or(cell, |axis| point.position[axis].text.as_bytes()))?;
             }
-            writer.write_record(
-                values.iter().map(|value| value.map_or_else(String::new, |value| format!("{:.4}", rounded(value)))),
-            )?;
+            for value in values {
+                text.clear();
+                value.map_or(Ok(()), |value| write_rounded(&mut text, value))?;
+                writer.write_field(&text)?;
+            }
+            writer.write_record(None::<&[u8]>)?;
         }
         Ok(writer.flush()?)
     }
@@ -96,6 +100,13 @@ impl Printer {
 /// To 0.1 mm, and never a negative zero.
 fn rounded(height_m: f64) -> f64 {
     (height_m * 1e4).round() / 1e4 + 0.0
+}
+
+/// `rounded`, with four places. Integers are much quicker to format.
+fn write_rounded(text: &mut String, height_m: f64) -> fmt::Result {
+    let steps = (height_m * 1e4).round();
+    let (sign, steps) = (if steps < 0.0 { "-" } else { "" }, steps.abs() as u64);
+    write!(text, "{sign}{}.{:04}", steps / 10_000, steps % 10_000)
 }
 
 /// The positions get their usual names, and no two keys are alike.

@@ -96,7 +96,7 @@ impl<'a> Table<'a> {
 
     /// The next row that is not blank, without its empty last cells.
     fn next_row(&mut self) -> Result<Option<Row>> {
-        let mut cells = ByteRecord::new();
+        let mut cells = ByteRecord::with_capacity(64, 4);
         loop {
             self.reader.get_mut().bytes_left = MAX_ROW_BYTES;
             if !self.reader.read_byte_record(&mut cells).map_err(|cause| Fault(cause.to_string()))? {
@@ -114,7 +114,10 @@ impl<'a> Table<'a> {
                     "line {line}: a quote is never closed, or the row is over the limit of 1 MiB"
                 )));
             }
-            cells.trim();
+            // Trimming copies the row.
+            if cells.iter().any(|cell| cell.trim_ascii().len() < cell.len()) {
+                cells.trim();
+            }
             if let Some(last) = (0..cells.len()).rfind(|&column| !cells[column].is_empty()) {
                 cells.truncate(last + 1);
                 return Ok(Some(Row { line, cells }));

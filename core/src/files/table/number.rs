@@ -1,5 +1,7 @@
 //! Reads a number as people type it: with a decimal point or comma, grouped digits or a hemisphere.
 
+use std::borrow::Cow;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DecimalMark {
     Point,
@@ -86,12 +88,16 @@ impl Readings {
     }
 }
 
-pub(crate) fn tidied(cell: &str) -> String {
-    cell.trim_matches(|c: char| c.is_whitespace() || c == '"').replace(['−', '–'], "-")
+pub(crate) fn tidied(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '"');
+    if cell.is_ascii() { cell.into() } else { cell.replace(['−', '–'], "-").into() }
 }
 
 /// Turns `122.2°W` into `-122.2`. A sign together with a hemisphere is left to fail.
-fn signed_angle(cell: &str, [positive, negative]: [char; 2]) -> String {
+fn signed_angle(cell: &str, [positive, negative]: [char; 2]) -> Cow<'_, str> {
+    if cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'-')) {
+        return cell.into();
+    }
     let cell = cell.to_ascii_uppercase();
     let without = |letter: char| cell.strip_suffix(letter).or(cell.strip_prefix(letter));
     let (sign, angle) = match (without(positive), without(negative)) {
@@ -99,7 +105,7 @@ fn signed_angle(cell: &str, [positive, negative]: [char; 2]) -> String {
         (_, Some(angle)) => ("-", angle),
         _ => ("", cell.as_str()),
     };
-    format!("{sign}{}", angle.trim().trim_end_matches(['°', 'º']).trim_end())
+    format!("{sign}{}", angle.trim().trim_end_matches(['°', 'º']).trim_end()).into()
 }
 
 fn read(cell: &str, decimal: char, thousands: Option<char>) -> Option<Number> {
@@ -107,15 +113,15 @@ fn read(cell: &str, decimal: char, thousands: Option<char>) -> Option<Number> {
     let is_separator =
         |c: char| thousands.is_some_and(|mark| c == mark || c.is_whitespace() || matches!(c, '\'' | '’'));
     let mut groups = whole.split(is_separator);
-    let mut text = groups.next()?.to_owned();
+    // Rust's parser would take the other reading's decimal point for its own.
+    let first = groups.next().filter(|first| !first.contains('.'))?;
+    let mut text = String::with_capacity(cell.len()) + first;
     let leading = text.trim_start_matches(['-', '+']);
     let may_be_grouped = (1..=3).contains(&leading.len()) && !leading.starts_with('0');
     for group in groups {
         (may_be_grouped && group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit())).then_some(())?;
         text.push_str(group);
     }
-    // Rust's parser would take the other reading's decimal point for its own.
-    (!text.contains('.')).then_some(())?;
     if let Some(fraction) = fraction {
         text.extend([".", fraction]);
     }

@@ -191,7 +191,7 @@ impl RowReader<'_> {
     }
 
     fn text(&self, column: Column) -> String {
-        tidied(&String::from_utf8_lossy(&self.row.cells[column.index]))
+        tidied(&String::from_utf8_lossy(&self.row.cells[column.index])).into_owned()
     }
 
     fn complain(&self, column: Column, cause: impl std::fmt::Display) -> Fault {
