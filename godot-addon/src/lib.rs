@@ -35,6 +35,7 @@ unsafe impl ExtensionLibrary for Facett {
         if stage == InitStage::Scene {
             files::shut_down();
             world::join_all();
+            features::shut_down();
         }
     }
 }

@@ -7,9 +7,11 @@ mod node;
 mod packed;
 mod picture;
 mod points;
+mod server_mesh;
 mod solid;
 mod source;
 mod stream;
 mod warnings;
 
 pub use node::FacettFeatures;
+pub use server_mesh::shut_down;

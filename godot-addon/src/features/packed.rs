@@ -1,13 +1,13 @@
-//! A mesh in the rendering server's own layout. The workers pack it, so that the main thread only hands it over.
+//! A mesh in the rendering server's own layout. The workers pack it, and upload it too if the renderer lets them.
 
 use super::points::{PointRule, regions};
+use super::server_mesh::ServerMesh;
 use facett::Shape;
 use facett::props::features::{Mesh, MeshKind, Vertex};
 use facett::props::scatter::Region;
 use facett::props::seat::Place;
 use facett::props::vectors::Vectors;
 use glam::{DVec3, Vec3};
-use godot::classes::RenderingServer;
 use godot::classes::rendering_server::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
@@ -25,14 +25,16 @@ pub struct Triangles {
     pub is_road: bool,
     pub anchor: DVec3,
     pub bounds_m: [Vec3; 2],
-    vertex_count: usize,
-    positions: PackedByteArray,
-    attributes: PackedByteArray,
-    indices: PackedByteArray,
+    surface: Surface,
 }
 
-// SAFETY: the arrays are made on one thread and moved whole to another, and Godot counts their references atomically.
-unsafe impl Send for Triangles {}
+enum Surface {
+    Packed(VarDictionary),
+    Uploaded(ServerMesh),
+}
+
+// SAFETY: the dictionary is made on one thread and moved whole to another, and Godot counts references atomically.
+unsafe impl Send for Surface {}
 
 fn bytes<T: bytemuck::Pod>(values: &[T]) -> PackedByteArray {
     PackedByteArray::from(bytemuck::cast_slice::<T, u8>(values))
@@ -50,50 +52,50 @@ fn attributes(shape: &Shape, vertex: &Vertex) -> [u32; ATTRIBUTE_WORDS] {
 }
 
 impl Packed {
-    pub fn new(mut mesh: Mesh, shape: &Shape, vectors: &Vectors, rules: &[PointRule]) -> Self {
+    pub fn new(mut mesh: Mesh, shape: &Shape, vectors: &Vectors, rules: &[PointRule], uploads: bool) -> Self {
         if mesh.kind == MeshKind::Points {
             return Self::Points(regions(&mesh, vectors, rules));
         }
         // Godot's front faces are clockwise.
         mesh.indices.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
+        let packed = surface(&mesh, shape);
         Self::Triangles(Triangles {
             is_road: mesh.kind == MeshKind::Roads,
             anchor: mesh.anchor,
             bounds_m: mesh.bounds_m,
-            vertex_count: mesh.vertices.len(),
-            positions: bytes(&Vec::from_iter(mesh.vertices.iter().map(|vertex| vertex.position))),
-            attributes: bytes(&Vec::from_iter(mesh.vertices.iter().map(|vertex| attributes(shape, vertex)))),
-            indices: bytes(&mesh.indices),
+            surface: if uploads { Surface::Uploaded(ServerMesh::new(&packed)) } else { Surface::Packed(packed) },
         })
     }
 }
 
 impl Triangles {
-    /// Returns the server's mesh, which the caller frees.
-    pub fn upload(&self) -> Rid {
-        let arrays = [ArrayFormat::VERTEX, ArrayFormat::TEX_UV, ArrayFormat::TEX_UV2, ArrayFormat::INDEX];
-        let custom = [
-            (ArrayFormat::CUSTOM0, ArrayFormat::CUSTOM0_SHIFT, ArrayCustomFormat::RGBA_FLOAT),
-            (ArrayFormat::CUSTOM1, ArrayFormat::CUSTOM1_SHIFT, ArrayCustomFormat::RGBA8_UNORM),
-            (ArrayFormat::CUSTOM2, ArrayFormat::CUSTOM2_SHIFT, ArrayCustomFormat::RGBA8_UNORM),
-        ];
-        let custom = custom.map(|(array, shift, format)| array.ord() | (format.ord() as u64) << shift.ord());
-        let flags = arrays.map(EngineBitfield::ord).into_iter().chain(custom);
-        let format = flags.fold(ArrayFormat::FLAG_FORMAT_VERSION_2.ord(), |all, flag| all | flag);
-        let [min, max] = self.bounds_m.map(|corner| Vector3::from_array(corner.into()));
-        let surface = vdict! {
-            "primitive" => PrimitiveType::TRIANGLES.ord(),
-            "format" => format as i64,
-            "aabb" => Aabb::from_position_end(min, max),
-            "vertex_count" => self.vertex_count as i64,
-            "vertex_data" => &self.positions,
-            "attribute_data" => &self.attributes,
-            "index_count" => (self.indices.len() / size_of::<u16>()) as i64,
-            "index_data" => &self.indices,
-        };
-        let mut server = RenderingServer::singleton();
-        let mesh = server.mesh_create();
-        server.mesh_add_surface(mesh, &surface);
-        mesh
+    pub fn into_mesh(self) -> ServerMesh {
+        match self.surface {
+            Surface::Packed(packed) => ServerMesh::new(&packed),
+            Surface::Uploaded(mesh) => mesh,
+        }
+    }
+}
+
+fn surface(mesh: &Mesh, shape: &Shape) -> VarDictionary {
+    let arrays = [ArrayFormat::VERTEX, ArrayFormat::TEX_UV, ArrayFormat::TEX_UV2, ArrayFormat::INDEX];
+    let custom = [
+        (ArrayFormat::CUSTOM0, ArrayFormat::CUSTOM0_SHIFT, ArrayCustomFormat::RGBA_FLOAT),
+        (ArrayFormat::CUSTOM1, ArrayFormat::CUSTOM1_SHIFT, ArrayCustomFormat::RGBA8_UNORM),
+        (ArrayFormat::CUSTOM2, ArrayFormat::CUSTOM2_SHIFT, ArrayCustomFormat::RGBA8_UNORM),
+    ];
+    let custom = custom.map(|(array, shift, format)| array.ord() | (format.ord() as u64) << shift.ord());
+    let flags = arrays.map(EngineBitfield::ord).into_iter().chain(custom);
+    let format = flags.fold(ArrayFormat::FLAG_FORMAT_VERSION_2.ord(), |all, flag| all | flag);
+    let [min, max] = mesh.bounds_m.map(|corner| Vector3::from_array(corner.into()));
+    vdict! {
+        "primitive" => PrimitiveType::TRIANGLES.ord(),
+        "format" => format as i64,
+        "aabb" => Aabb::from_position_end(min, max),
+        "vertex_count" => mesh.vertices.len() as i64,
+        "vertex_data" => &bytes(&Vec::from_iter(mesh.vertices.iter().map(|vertex| vertex.position))),
+        "attribute_data" => &bytes(&Vec::from_iter(mesh.vertices.iter().map(|vertex| attributes(shape, vertex)))),
+        "index_count" => mesh.indices.len() as i64,
+        "index_data" => &bytes(&mesh.indices),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::materials::Materials;
 use super::packed::Triangles;
+use super::server_mesh::ServerMesh;
 use crate::convert::rounded;
 use facett::View;
 use facett::select::Frustum;
@@ -33,7 +34,7 @@ pub struct Appearance {
 struct Piece {
     id: u64,
     instance: Rid,
-    mesh: Rid,
+    _mesh: ServerMesh,
     is_road: bool,
     anchor: DVec3,
     /// Of its box, from the anchor along the body's axes.
@@ -74,9 +75,7 @@ impl Piece {
 
 impl Drop for Piece {
     fn drop(&mut self) {
-        let mut server = RenderingServer::singleton();
-        server.free_rid(self.instance);
-        server.free_rid(self.mesh);
+        RenderingServer::singleton().free_rid(self.instance);
     }
 }
 
@@ -148,15 +147,16 @@ impl Picture {
     }
 
     /// It is hidden until it is shown.
-    pub fn add(&mut self, id: u64, triangles: &Triangles) {
+    pub fn add(&mut self, id: u64, triangles: Triangles) {
         self.retired.free(1);
-        let (mesh, [min, max]) = (triangles.upload(), triangles.bounds_m.map(|corner| corner.as_dvec3()));
+        let Triangles { is_road, anchor, bounds_m, .. } = triangles;
+        let (mesh, [min, max]) = (triangles.into_mesh(), bounds_m.map(|corner| corner.as_dvec3()));
         let piece = Piece {
             id,
-            instance: RenderingServer::singleton().instance_create2(mesh, self.scenario),
-            mesh,
-            is_road: triangles.is_road,
-            anchor: triangles.anchor,
+            instance: RenderingServer::singleton().instance_create2(mesh.rid(), self.scenario),
+            _mesh: mesh,
+            is_road,
+            anchor,
             centre: min.midpoint(max),
             half_size: (max - min) / 2.0 + STRAYING * min.distance(max),
             shown: [0.0; 2],

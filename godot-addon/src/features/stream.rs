@@ -4,6 +4,7 @@ use super::materials::Materials;
 use super::packed::Packed;
 use super::picture::{Appearance, Picture, Retired};
 use super::points::{PointRule, Points};
+use super::server_mesh::workers_may_upload;
 use crate::draw::Stage;
 use crate::scatter::{self, Model};
 use crate::world::discard;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 
 /// Points cast shadows within this distance of a camera.
 const POINT_SHADOW_DISTANCE_M: f64 = 200.0;
+/// A frame takes in so many times the vertices when it need not upload them.
+const HANDED_OVER_MULTIPLE: u32 = 4;
 
 /// A node's properties, as they are in one step.
 pub struct Wishes<'a> {
@@ -27,6 +30,7 @@ pub struct Wishes<'a> {
 pub struct Stream {
     streamer: FeatureStreamer<Packed>,
     point_rules: Vec<(PointRule, Model)>,
+    workers_upload: bool,
     /// `None` when nothing is drawn, as with no display.
     drawing: Option<(Picture, Points)>,
 }
@@ -35,14 +39,15 @@ impl Stream {
     pub fn new(stage: &Stage, wishes: &Wishes, retired: &Retired) -> Result<Self> {
         let (shape, vectors) = (*stage.world.shape(), wishes.index.vectors().clone());
         let (rules, models): (Vec<_>, Vec<_>) = wishes.point_rules.iter().cloned().unzip();
-        let pack = move |mesh| Packed::new(mesh, &shape, &vectors, &rules);
+        let workers_upload = stage.scene().is_some() && workers_may_upload();
+        let pack = move |mesh| Packed::new(mesh, &shape, &vectors, &rules, workers_upload);
         let (world, index, pool) = (stage.world.clone(), wishes.index.clone(), stage.context.pool().clone());
         let streamer = FeatureStreamer::with_meshes(world, index, pool, wishes.options, pack)?;
         let drawing = stage.scene().zip(wishes.materials).map(|(scene, materials)| {
             let picture = Picture::new(scene.get_scenario(), materials.clone(), wishes.appearance, retired.clone());
             (picture, Points::new(scene.clone(), models))
         });
-        Ok(Self { streamer, point_rules: wishes.point_rules.to_vec(), drawing })
+        Ok(Self { streamer, point_rules: wishes.point_rules.to_vec(), workers_upload, drawing })
     }
 
     /// No copy of a mesh is kept, so a stream that does not fit starts afresh.
@@ -57,7 +62,9 @@ impl Stream {
     }
 
     pub fn step(&mut self, stage: &mut Stage, wishes: Wishes) -> Result<()> {
-        self.streamer.set_options(wishes.options)?;
+        let upload_vertices =
+            wishes.options.upload_vertices * if self.workers_upload { HANDED_OVER_MULTIPLE } else { 1 };
+        self.streamer.set_options(FeatureOptions { upload_vertices, ..wishes.options })?;
         self.streamer.set_world(stage.world)?;
         let frame = self.streamer.update(stage.views, stage.dt_s)?;
         let (arrived, mut result) = (std::mem::take(&mut frame.arrived), frame.error.clone().map_or(Ok(()), Err));
@@ -67,7 +74,7 @@ impl Stream {
         frame.left.iter().for_each(|&id| points.remove(id));
         for (id, packed) in arrived {
             match packed {
-                Packed::Triangles(triangles) => picture.add(id, &triangles),
+                Packed::Triangles(triangles) => picture.add(id, triangles),
                 Packed::Points(regions) => result = result.and(points.add(id, stage.world.shape(), regions)),
             }
         }
