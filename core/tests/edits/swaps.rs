@@ -173,6 +173,25 @@ fn tiles_with_holes_stay_within_the_cache() {
 }
 
 #[test]
+fn a_first_hole_waits_for_room_in_a_full_cache() {
+    let (world, random) = (earth(), &mut fastrand::Rng::with_seed(1));
+    let holed = world.with_stamps([Stamp::Hole { area: Area::disc([1.0, 0.0], 5.0, 0.0) }]).unwrap();
+    let options = StreamOptions { cache_bytes: 300 * Tile::bytes(options().select.grid) as u64, ..options() };
+    let views_at = |lon: f64| standing(&world, &Site::new(world.shape(), [lon, 0.0]), 0.0);
+    let mut rig = Rig::settled(&world, options, &views_at(0.0));
+    [-20.0, 20.0, 10.0, 1.0].into_iter().for_each(|lon| rig.settle(&views_at(lon)));
+    assert!(rig.frame().stats.tiles > 290, "{:?}", rig.frame().stats);
+    rig.streamer.set_world(holed.clone());
+    for _ in 0..400 {
+        let stats = rig.update(&views_at(1.0), FRAME_S).stats;
+        assert!(stats.cache_bytes <= options.cache_bytes, "{stats:?}");
+        assert!(!rig.frame().world.is(&holed) || stats.tiles + stats.pending < 290, "{stats:?}");
+        rig.serve_some(0.6, random);
+    }
+    assert!(rig.frame().stats.is_settled && rig.frame().world.is(&holed));
+}
+
+#[test]
 fn another_grid_in_mid_swap_starts_afresh_with_the_latest_stamps() {
     let world = earth();
     let site = Site::new(world.shape(), [0.0, 90.0]);
