@@ -85,7 +85,7 @@ func _draw_s() -> float:
 	var wall_s := (Time.get_ticks_usec() - start_us) * 1e-6
 	var kind := Viewport.RENDER_INFO_TYPE_VISIBLE
 	if _viewport.get_render_info(kind, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME) == 0:
-		push_error("No ground was drawn")
+		push_error("facett: no ground was drawn")
 	for frame in TIMING_LAG_FRAMES:
 		RenderingServer.force_draw(false)
 	var rid := _viewport.get_viewport_rid()

@@ -251,8 +251,10 @@ impl<M: Send + 'static> FeatureStreamer<M> {
             let children = Node::under(wanted.as_deref(), &world, &index, &options, cancel)?;
             let (meshes, unmeshed) =
                 wanted.map_or(Ok((Vec::new(), 0)), |node| mesher::meshes(&world, &index, &node, cancel))?;
-            let meshes = meshes.into_iter().map(|mesh| (mesh.vertices.len() + mesh.instances.len(), convert(mesh)));
-            Ok::<_, Error>(Arc::new(Made { children, unmeshed, meshes: Mutex::new(meshes.collect()) }))
+            let converted =
+                |mesh: Mesh| cancel.check().map(|()| (mesh.vertices.len() + mesh.instances.len(), convert(mesh)));
+            let meshes = Mutex::new(meshes.into_iter().map(converted).collect::<Result<_>>()?);
+            Ok::<_, Error>(Arc::new(Made { children, unmeshed, meshes }))
         });
         let (world, cancel) = (self.world.clone(), task.cancel().clone());
         self.pool.spawn(move || world.after_overviews(&cancel, job));
