@@ -18,8 +18,10 @@ const MONITORS := {
 	"resources": [Performance.OBJECT_RESOURCE_COUNT, 0],
 	"nodes": [Performance.OBJECT_NODE_COUNT, 0],
 	"orphans": [Performance.OBJECT_ORPHAN_NODE_COUNT, 0],
-	"texture bytes": [Performance.RENDER_TEXTURE_MEM_USED, 0],
-	"buffer bytes": [Performance.RENDER_BUFFER_MEM_USED, 0],
+	# The list of patches keeps the most room that it ever needed, in steps of 16 KiB.
+	"texture bytes": [Performance.RENDER_TEXTURE_MEM_USED, 64 << 10],
+	# A mesh smaller than this that leaks is still reported as Godot quits.
+	"buffer bytes": [Performance.RENDER_BUFFER_MEM_USED, 4 << 10],
 	# These two hold the renderer's own room for uploads and commands, which never shrinks.
 	"video bytes": [Performance.RENDER_VIDEO_MEM_USED, 8 << 20],
 	"static bytes": [Performance.MEMORY_STATIC, 1 << 20],
