@@ -67,7 +67,7 @@ fn a_part_keeps_the_part_under_it_whose_way_it_shares() {
     };
     let (lower, upper, member) = (part(0, 10), part(10, 20), "<member type='way' ref='1'/>");
     let relation = format!("<relation id='2'>{member}<tag k='type' v='multipolygon'/>{upper}</relation>");
-    let vectors = open(&format!("<osm><way id='1'>{ring}{lower}</way>{relation}</osm>"));
+    let vectors = open(format!("<osm><way id='1'>{ring}{lower}</way>{relation}</osm>"));
     let mut heights_m = Vec::from_iter(vectors.iter().map(|part| part.form().height_m));
     heights_m.sort_by(f32::total_cmp);
     assert_eq!(heights_m, [10.0, 20.0]);
