@@ -37,3 +37,19 @@ func _check_giant(system: FacettSystem) -> void:
 	var middle := Rect2i(root.size / 2 - Vector2i(40, 40), Vector2i(80, 80))
 	var starry := (await picture()).get_region(middle)
 	check(difference(starry, image.get_region(middle)) == 0.0, "it hides the stars")
+	await _check_surroundings(system, giant)
+
+
+## The giant's pass covers more of the screen than its air does.
+func _check_surroundings(system: FacettSystem, giant: Dictionary) -> void:
+	var camera := root.get_camera_3d()
+	camera.environment = Environment.new()
+	camera.environment.background_mode = Environment.BG_COLOR
+	camera.environment.background_color = BACKGROUND
+	camera.fov = 90.0
+	system.get_sky().hide()
+	var image := await settled_picture(system)
+	var radius: float = asin(giant.radius_m / system.locate(giant.address).distance_m)
+	var radius_px := tan(radius) * root.size.y / 2.0
+	var discs := (1.0 - background_share(image)) * root.size.x * root.size.y / (PI * radius_px ** 2)
+	check_picture(image, absf(discs - 1.0) < 0.15, "the giant hides %.2f times its disc" % discs)

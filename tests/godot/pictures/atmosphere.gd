@@ -57,6 +57,15 @@ func test_the_limb_glows_from_orbit_and_bare_space_is_black() -> void:
 	check_picture(image, thickness > 0.5 and thickness < 8.0, "a thin glow lies past the ground")
 
 
+func test_the_background_shows_all_round_a_planet() -> void:
+	add_light()
+	var planet := _add_airy_planet(ORBIT_M, -90.0)
+	var image := await settled_picture(planet)
+	planet.atmosphere_enabled = false
+	var hidden := background_share(await picture()) - background_share(image)
+	check_picture(image, hidden < 0.01, "the air hides %.3f of the picture" % hidden)
+
+
 func test_the_night_side_is_dark() -> void:
 	var sun: DirectionalLight3D = add(DirectionalLight3D.new())
 	var planet := _add_airy_planet(ORBIT_M, -90.0)

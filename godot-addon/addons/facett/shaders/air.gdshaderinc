@@ -215,7 +215,7 @@ AirRay air_march(vec3 start, vec3 direction, float span, int most_steps) {
 		scattered += gas + dust;
 		summed_sun_rise += (gas.g + dust.g) * sun_rise;
 	}
-	ray.even = ray.even * air_gas_phase(dot(direction, sun)) + scattered * air_diffuse(summed_sun_rise / max(scattered.g, 1e-20));
+	ray.even = ray.even * air_gas_phase(dot(direction, sun)) + scattered * air_diffuse(summed_sun_rise / max(scattered.g, 1e-12));
 	return ray;
 }
 
