@@ -43,9 +43,7 @@ func _check_giant(system: FacettSystem) -> void:
 ## The giant's pass covers more of the screen than its air does.
 func _check_surroundings(system: FacettSystem, giant: Dictionary) -> void:
 	var camera := root.get_camera_3d()
-	camera.environment = Environment.new()
-	camera.environment.background_mode = Environment.BG_COLOR
-	camera.environment.background_color = BACKGROUND
+	camera.environment = background_environment()
 	camera.fov = 90.0
 	system.get_sky().hide()
 	var image := await settled_picture(system)

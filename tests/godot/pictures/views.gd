@@ -85,9 +85,7 @@ func test_each_view_keeps_its_own_background() -> void:
 		cameras.append(Views.add(scene))
 		planet.place(cameras[index], site.x, site.y, 1e6 + index)
 		cameras[index].rotate_object_local(Vector3.RIGHT, PI / 2.0)
-	cameras[1].environment = Environment.new()
-	cameras[1].environment.background_mode = Environment.BG_COLOR
-	cameras[1].environment.background_color = BACKGROUND
+	cameras[1].environment = background_environment()
 	cameras[2].get_viewport().transparent_bg = true
 	await settled_picture(planet)
 	var colours := cameras.map(Views.image_of).map(colour_at.bind(Vector2(0.5, 0.5)))
@@ -117,9 +115,7 @@ func test_players_on_opposite_sides_each_see_their_own_world() -> void:
 	var planets: Array[FacettPlanet] = []
 	for place: Vector2 in [Vector2(10.0, 20.0), Vector2(-170.0, -20.0)]:
 		var camera := Views.add(scene, Vector2i(160, 90), true)
-		camera.environment = Environment.new()
-		camera.environment.background_mode = Environment.BG_COLOR
-		camera.environment.background_color = BACKGROUND
+		camera.environment = background_environment()
 		cameras.append(camera)
 		planets.append(add(FacettPlanet.new(), camera.get_viewport()))
 		planets.back().place(camera, place.x, place.y, 2.0)

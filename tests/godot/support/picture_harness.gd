@@ -11,12 +11,17 @@ func add(node: Node, parent: Node = scene) -> Node:
 	return super(node, parent)
 
 
+func background_environment() -> Environment:
+	var environment := Environment.new()
+	environment.background_mode = Environment.BG_COLOR
+	environment.background_color = BACKGROUND
+	return environment
+
+
 ## A sun that stands `elevation_deg` above the horizon, behind a camera that faces -Z.
 func add_light(elevation_deg := 40.0) -> DirectionalLight3D:
 	var surroundings: WorldEnvironment = add(WorldEnvironment.new())
-	surroundings.environment = Environment.new()
-	surroundings.environment.background_mode = Environment.BG_COLOR
-	surroundings.environment.background_color = BACKGROUND
+	surroundings.environment = background_environment()
 	surroundings.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	surroundings.environment.ambient_light_color = Color(0.25, 0.25, 0.25)
 	surroundings.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
