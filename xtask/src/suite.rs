@@ -21,14 +21,17 @@ enum Mode {
     Renderer(&'static str),
     /// Headless, with a feature tag by which project.godot picks the physics engine.
     Physics(&'static str),
+    /// A renderer, with one thread in Godot's pool.
+    Starved(&'static str),
 }
 
 /// The scripts in `demo` run in the project in samples/godot.
-const FOLDERS: [(&str, &[Mode]); 7] = [
+const FOLDERS: [(&str, &[Mode]); 8] = [
     ("soak", &[Mode::Renderer("forward_plus")]),
     ("physics", &[Mode::Physics("jolt"), Mode::Physics("godot_physics")]),
     ("pictures", &[Mode::Renderer("forward_plus"), Mode::Renderer("mobile"), Mode::Renderer("gl_compatibility")]),
     ("looks", &[Mode::Renderer("forward_plus")]),
+    ("starved", &[Mode::Starved("mobile")]),
     ("threads", &[Mode::Physics("threaded")]),
     ("demo", &[Mode::Headless]),
     ("logic", &[Mode::Headless]),
@@ -38,18 +41,21 @@ impl Mode {
     fn name(self) -> &'static str {
         match self {
             Self::Headless => "headless",
-            Self::Renderer(name) | Self::Physics(name) => name,
+            Self::Renderer(name) | Self::Physics(name) | Self::Starved(name) => name,
         }
     }
 
     fn command(self, godot: &Godot, project: &Path) -> Result<Command> {
         let mut command = match self {
-            Self::Renderer(renderer) => godot.drawing(project, renderer)?,
+            Self::Renderer(renderer) | Self::Starved(renderer) => godot.drawing(project, renderer)?,
             _ => godot.headless(project),
         };
-        if let Self::Physics(tag) = self {
-            command.env("GODOT_EDITOR_CUSTOM_FEATURES", tag);
-        }
+        let tag = match self {
+            Self::Physics(tag) => Some(tag),
+            Self::Starved(_) => Some("starved"),
+            _ => None,
+        };
+        command.envs(tag.map(|tag| ("GODOT_EDITOR_CUSTOM_FEATURES", tag)));
         Ok(command)
     }
 }

@@ -1,6 +1,6 @@
 //! The addon's shaders, built into the library so that it works wherever its folder is put.
 
-use godot::classes::Shader;
+use godot::classes::{RenderingServer, Shader, Time, WorkerThreadPool};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -55,7 +55,7 @@ impl Features {
     pub fn built_in(self, name: &str) -> Gd<Shader> {
         let mut shader = Shader::new_gd();
         shader.set_code(&self.prefixed(&expanded(file(name))));
-        shader
+        compiling(shader)
     }
 
     /// `code` may include the built-in files.
@@ -70,20 +70,20 @@ impl Features {
             let mut shader = Shader::new_gd();
             shader.set_code(&expanded(&key));
             MADE.with_borrow_mut(|made| made.insert(key, shader.instance_id()));
-            shader
+            compiling(shader)
         })
     }
 
     /// A user's shader, or a copy of it if it needs any of them.
     pub fn given_to(self, shader: &Gd<Shader>) -> Gd<Shader> {
         if self == Self::default() {
-            return shader.clone();
+            return compiling(shader.clone());
         }
         let mut copy = Shader::new_gd();
         // Its includes may be relative to its path.
         copy.set_path_cache(&shader.get_path());
         copy.set_code(&self.prefixed(&shader.get_code().to_string()));
-        copy
+        compiling(copy)
     }
 
     fn prefixed(self, code: &str) -> String {
@@ -93,6 +93,19 @@ impl Features {
             + &define(self.has_textures, "FACETT_HAS_TEXTURES")
             + code
     }
+}
+
+/// On Mobile, returns only once Godot's pool has begun to compile the shader. Its first use waits for that while it
+/// holds a lock which pipelines need, so Godot would hang if pipelines queued earlier took every thread.
+fn compiling(shader: Gd<Shader>) -> Gd<Shader> {
+    if RenderingServer::singleton().get_current_rendering_method() == "mobile" {
+        // Asking for its id queues the work, and the pool starts tasks in order.
+        shader.get_rid();
+        let (mut pool, nothing) = (WorkerThreadPool::singleton(), Time::singleton().callable("get_ticks_usec"));
+        let task = pool.add_task_ex(&nothing).high_priority(true).done();
+        pool.wait_for_task_completion(task);
+    }
+    shader
 }
 
 fn file(name: &str) -> &'static str {
