@@ -159,6 +159,32 @@ fn overviews_that_were_never_finished_are_made_again() {
     }
 }
 
+/// The height that an overview gives at its start, for a file of 100 m whose own overview says 200 m.
+fn start_of_overview(absent_in_file: &[usize], absent_in_overview: &[usize]) -> f32 {
+    let sparse = |size, height: i16, absent: &[usize]| {
+        GeoTiff::new(size, |_, _| height).tiles(16).leave_out(absent.iter().copied())
+    };
+    // The sides are odd, so the blocks of the two do not line up.
+    let host = file("dem.tif", tiff(sparse([63, 63], 100, absent_in_file).projected(1.0)));
+    let host = host.and("dem.tif.ovr", tiff(sparse([32, 32], 200, absent_in_overview)));
+    try_height(&host.open(), 2.0, [5.0; 2]).unwrap()
+}
+
+#[test]
+fn an_overview_that_was_stopped_part_way_is_made_again() {
+    for unwritten in [&[3][..], &[2, 3], &[1, 2, 3]] {
+        assert_eq!(start_of_overview(&[], unwritten), 100.0, "{unwritten:?}");
+    }
+    assert_eq!(start_of_overview(&[10, 11, 14, 15], &[2, 3]), 100.0);
+}
+
+#[test]
+fn an_overview_that_leaves_out_what_its_file_does_is_used() {
+    assert_eq!(start_of_overview(&[], &[]), 200.0);
+    assert_eq!(start_of_overview(&[10, 11, 14, 15], &[3]), 200.0);
+    assert_eq!(start_of_overview(&[8, 9, 10, 11, 12, 13, 14, 15], &[2, 3]), 200.0);
+}
+
 #[test]
 fn a_void_that_has_been_through_a_single_is_still_one_in_doubles() {
     let values = [f64::from(-9999.9f32), -9999.9, -9999.8];

@@ -86,9 +86,9 @@ pub(super) fn find(request: &Request) -> Result<(Vec<File>, Vec<Image>)> {
     let mut images = vec![image((0, first))?];
     // A thumbnail is marked as an overview too.
     for page in of_kind(0).filter(|(_, ifd)| ifd.photometric_interpretation() == first.photometric_interpretation()) {
-        // A run of `gdaladdo` that was stopped leaves one cut short, or with no blocks. It can be made again.
+        // A run of `gdaladdo` that was stopped leaves one cut short, or without its last blocks. It can be made again.
         let (Ok(overview), full) = (image(page), &images[0]) else { continue };
-        let is_written = !overview.values.is_absent(overview.values.window());
+        let is_written = !overview.bands().zip(full.bands()).any(|(band, full)| band.stops_short_of(full));
         if is_written && overview.values.is_overview_of(&full.values) && overview.mask.is_some() == full.mask.is_some()
         {
             images.push(overview);
