@@ -179,6 +179,21 @@ fn an_overview_that_was_stopped_part_way_is_made_again() {
 }
 
 #[test]
+fn an_overview_whose_last_rows_are_blank_is_made_again_unless_those_of_its_file_are() {
+    for (blank, nodata) in [(0, None), (-9999, Some("-9999"))] {
+        let image = |side, height: i16, blank_from| {
+            let image = GeoTiff::new([side; 2], |_, row| if row < blank_from { height } else { blank });
+            nodata.into_iter().fold(image, |image, nodata| image.nodata(nodata))
+        };
+        let start = |blank_in_file, blank_in_overview| {
+            let host = file("dem.tif", tiff(image(64, 100, blank_in_file).projected(1.0)));
+            try_height(&host.and("dem.tif.ovr", tiff(image(32, 200, blank_in_overview))).open(), 2.0, [5.0; 2])
+        };
+        assert_eq!([start(64, 31), start(62, 31), start(64, 32)], [Ok(100.0), Ok(200.0), Ok(200.0)], "{blank}");
+    }
+}
+
+#[test]
 fn an_overview_that_leaves_out_what_its_file_does_is_used() {
     assert_eq!(start_of_overview(&[], &[]), 200.0);
     assert_eq!(start_of_overview(&[10, 11, 14, 15], &[3]), 200.0);

@@ -173,19 +173,9 @@ impl Band {
         self.format == full.format && full.window().contains(self.window())
     }
 
-    /// Whether this overview's chunks, which are written row by row, end before those of `full` do.
-    pub fn stops_short_of(&self, full: &Self) -> bool {
-        let Some(last) = self.chunks().indices().filter(|&chunk| self.offset_of(chunk) != 0).last() else {
-            return true;
-        };
-        let Window { start, end } = Window::of_tile(last, self.chunk_size);
-        let scale = [0, 1].map(|axis| f64::from(full.size[axis]) / f64::from(self.size[axis]));
-        let (beside, below) = ([end[0], start[1]], [0, end[1]]);
-        [beside, below].into_iter().any(|[col, row]| {
-            // From the second pixel, as the first may lie partly over the chunk before.
-            let unwritten = Window { start: [col + 1, row + 1], end: self.size };
-            unwritten.area() > 0 && !full.is_absent(unwritten.scaled(scale).intersection(full.window()))
-        })
+    pub fn last_written_chunk(&self) -> Option<Window> {
+        let written = self.chunks().indices().filter(|&chunk| self.offset_of(chunk) != 0);
+        written.last().map(|chunk| Window::of_tile(chunk, self.chunk_size))
     }
 
     fn offset_of(&self, chunk: [i32; 2]) -> u64 {

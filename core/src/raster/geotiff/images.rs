@@ -2,6 +2,7 @@
 
 use super::band::Band;
 use super::file::File;
+use super::unfinished::{ends_blank, lacks_last_chunks};
 use crate::Result;
 use crate::raster::formats::input::Input;
 use crate::raster::formats::{Request, Sidecar};
@@ -25,6 +26,13 @@ pub(super) struct Image {
 impl Image {
     pub fn bands(&self) -> impl Iterator<Item = &Band> {
         std::iter::once(&self.values).chain(&self.mask)
+    }
+
+    fn is_unfinished(&self, full: &Self, files: &[File]) -> bool {
+        // In a file of their own, all levels may be written side by side, so the coarse ones have every chunk early.
+        let is_beside = self.values.file != full.values.file;
+        self.bands().zip(full.bands()).any(|(band, full)| lacks_last_chunks(band, full))
+            || is_beside && ends_blank(files, &self.values, &full.values)
     }
 }
 
@@ -86,11 +94,10 @@ pub(super) fn find(request: &Request) -> Result<(Vec<File>, Vec<Image>)> {
     let mut images = vec![image((0, first))?];
     // A thumbnail is marked as an overview too.
     for page in of_kind(0).filter(|(_, ifd)| ifd.photometric_interpretation() == first.photometric_interpretation()) {
-        // A run of `gdaladdo` that was stopped leaves one cut short, or without its last blocks. It can be made again.
+        // One that is cut short or unfinished can be made again.
         let (Ok(overview), full) = (image(page), &images[0]) else { continue };
-        let is_written = !overview.bands().zip(full.bands()).any(|(band, full)| band.stops_short_of(full));
-        if is_written && overview.values.is_overview_of(&full.values) && overview.mask.is_some() == full.mask.is_some()
-        {
+        let fits = overview.values.is_overview_of(&full.values) && overview.mask.is_some() == full.mask.is_some();
+        if fits && !overview.is_unfinished(full, &files) {
             images.push(overview);
         }
     }

@@ -6,6 +6,7 @@ mod file;
 mod gdal;
 mod geokeys;
 mod images;
+mod unfinished;
 mod webp;
 
 use super::crs::{Crs, Placement};
