@@ -205,6 +205,9 @@ impl Streamer {
         let must_select = !self.frame.arrived.is_empty() || state.drawing.is_fading() || !self.has_selected_for(views);
         if must_select {
             self.select(views);
+        } else if !self.state.loading.requests().is_empty() {
+            // Promises end while the selection is held, and the lacking tiles may be waiting for those slots.
+            self.state.cache.list_victims(self.frame.stats.selections, self.state.clock_s);
         }
         self.make_room_for_holes();
         self.begin_swap();

@@ -125,6 +125,34 @@ fn fast_flight_with_a_small_cache_makes_no_tile_twice() {
 }
 
 #[test]
+fn a_still_view_takes_the_slots_of_tiles_whose_promise_has_ended() {
+    let world = earth();
+    let [narrow, usual] = [1.0, 60.0].map(|vertical_fov_deg| Lens::Perspective { vertical_fov_deg });
+    let jump_and_settle = |random: &mut Rng| {
+        let fade_s = pick(random, &[0.0, 0.5]);
+        let mut rig = Rig::new(&world, StreamOptions { fade_s, ..options(pick(random, &[100, 200, 400, 700])) });
+        let [mut view] = standing(&world, [0.0, 0.0]);
+        for _ in 0..random.u32(1..4) {
+            let lens = pick(random, &[narrow, usual, Lens::Orthographic { height_m: 60.0 }]);
+            let foot = any_foot(world.shape(), random);
+            if !random.bool() {
+                view = looking(on_ground(&world, &foot, pick(random, &[2.0, 1000.0])), direction(random));
+            }
+            view.lens = lens;
+            for _ in 0..random.u32(1..40) {
+                rig.update(&[view], FRAME_S);
+                rig.serve_all();
+            }
+        }
+        rig.settle(&[view]);
+    };
+    // With these, the cache fills while every tile that could go is promised or has children. That is rare.
+    for seed in [1104, 2766, 3406, 3466] {
+        for_seeds(seed..seed + 1, jump_and_settle);
+    }
+}
+
+#[test]
 fn looking_ahead_fetches_tiles_before_they_are_wanted() {
     // Level ground keeps the flight's height, and so its appetite, the same all the way.
     let mut plain = earth().description().clone();
